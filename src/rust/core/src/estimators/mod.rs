@@ -1,0 +1,70 @@
+//! The families of estimators. Each turns a training set into laws, and knows no criterion.
+
+mod spec;
+
+pub use spec::{CustomFit, Scale, Spec};
+
+use crate::law::BoxedLaw;
+use crate::sample::folds::Batch;
+use crate::sample::Data;
+use crate::Result;
+
+/// Takes a candidate's index and its law. An error from it, such as an interrupt, ends the fit.
+pub type LawSink<'a> = &'a mut dyn FnMut(usize, BoxedLaw) -> Result<()>;
+
+/// Takes a candidate's index, a lane of the batch, and the distribution function at the edges.
+pub type CdfSink<'a> = &'a mut dyn FnMut(usize, usize, &[f64]) -> Result<()>;
+
+/// Candidates that differ by one tuning value. A family is built from the whole sample, which
+/// sets its grid; all else it learns from the `data` passed to `fit`, in working units.
+pub trait Family: Send + Sync {
+    /// The name after `est_`.
+    fn name(&self) -> &'static str;
+
+    /// The tuning value of each candidate, in the user's units.
+    fn parameters(&self) -> Vec<f64>;
+
+    /// A candidate in plain words, such as "12 equal bins".
+    fn label(&self, candidate: usize) -> String;
+
+    /// Whether a larger tuning value gives a smoother fit. The smoother candidate wins a tie.
+    fn smooths_upwards(&self) -> bool {
+        false
+    }
+
+    /// Edges, in any order, of cells fine enough to tell the candidates apart.
+    fn edges(&self, data: &Data) -> Vec<f64>;
+
+    /// Fits the `wanted` candidates, whose indices ascend, and hands them over in any order. A
+    /// candidate that cannot be fitted to these data is left out, and then cannot win.
+    fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()>;
+
+    /// Rough nanoseconds to fit every candidate once, which decide whether threads pay.
+    fn cost(&self, data: &Data) -> usize;
+
+    /// The winner on the whole sample. A family may take more care here than in the folds.
+    fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
+        let mut fitted = None;
+        self.fit(data, &[candidate], &mut |_, law| {
+            fitted = Some(law);
+            Ok(())
+        })?;
+        Ok(fitted)
+    }
+
+    /// Fits every fold of a batch. A linear estimator does better by taking them together.
+    fn fit_batch(&self, batch: &Batch, wanted: &[usize], edges: &[f64], sink: CdfSink) -> Result<()> {
+        (0..batch.folds.len()).try_for_each(|lane| {
+            self.fit(batch.training(lane), wanted, &mut |candidate, law| {
+                sink(candidate, lane, &law.cdf(edges))
+            })
+        })
+    }
+
+    /// The log-density at a point so far out that a distribution function cannot resolve it.
+    fn far_log_density(&self, _training: &Data, _candidate: usize, _point: f64) -> Option<f64> {
+        None
+    }
+}
+
+pub type BoxedFamily<'a> = Box<dyn Family + 'a>;

@@ -1,0 +1,34 @@
+//! What the user asked for, before any data are seen.
+
+use crate::law::Shape;
+use crate::Result;
+
+/// The scale on which a smooth family works.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Scale {
+    /// "none", "log", "shifted_log", "asinh" or "probit".
+    pub transform: String,
+    /// Whether to estimate where the support stops.
+    pub ends: bool,
+}
+
+/// Fits candidate number `.0` to the values `.1`, with weights `.2` unless they are equal, in
+/// fold `.3` (from 1; 0 is the whole sample). All is in the user's units. Only the thread that
+/// started the call ever runs it.
+pub type CustomFit<'a> = &'a (dyn Fn(usize, &[f64], Option<&[f64]>, usize) -> Result<Shape> + Sync);
+
+/// One family with its options. `None` asks for the default grid. Options go by the names that
+/// the R interface gives them.
+#[derive(Clone)]
+pub enum Spec<'a> {
+    Kernel { bandwidths: Option<Vec<f64>>, kernel: String, scale: Scale },
+    Histogram { bins: Option<Vec<usize>> },
+    Irregular { bins: Option<Vec<usize>> },
+    Projection { terms: Option<Vec<usize>>, basis: String, scale: Scale },
+    Wavelet { thresholds: Option<Vec<f64>>, wavelet: String, rule: String, scale: Scale },
+    Mixture { components: Option<Vec<usize>>, scale: Scale },
+    Logspline { knots: Option<Vec<usize>>, scale: Scale },
+    Parametric { laws: Option<Vec<String>> },
+    Custom { count: usize, fit: CustomFit<'a> },
+    Auto,
+}

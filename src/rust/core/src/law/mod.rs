@@ -1,0 +1,92 @@
+//! Probability laws on the line: what a family returns, and what a fit keeps.
+
+mod curve;
+mod fitted;
+mod shape;
+mod tabulate;
+
+pub use fitted::Fitted;
+pub use shape::Shape;
+pub use tabulate::{tabulate, tabulate_cdf, tabulate_density, Sampler};
+
+/// A continuous law.
+pub trait Law: Send + Sync {
+    /// The distribution function at sorted, finite points.
+    fn cdf(&self, points: &[f64]) -> Vec<f64>;
+
+    /// Points in any order that span the mass, and between which the density is smooth and has
+    /// at most one bump.
+    fn knots(&self) -> Vec<f64>;
+
+    /// What was learned from the data, where a few words can say it.
+    fn describe(&self) -> Option<String> {
+        None
+    }
+}
+
+pub type BoxedLaw = Box<dyn Law>;
+
+/// A weighted sum of laws. The first is the main one.
+pub struct Blend(pub Vec<(f64, BoxedLaw)>);
+
+impl Law for Blend {
+    fn cdf(&self, points: &[f64]) -> Vec<f64> {
+        let mut total = vec![0.0; points.len()];
+        for (weight, law) in &self.0 {
+            total.iter_mut().zip(law.cdf(points)).for_each(|(sum, part)| *sum += weight * part);
+        }
+        total
+    }
+
+    fn knots(&self) -> Vec<f64> {
+        self.0.iter().flat_map(|(_, law)| law.knots()).collect()
+    }
+
+    fn describe(&self) -> Option<String> {
+        self.0[0].1.describe()
+    }
+}
+
+/// A law cut to an interval and scaled back to mass 1.
+pub struct Truncated {
+    law: BoxedLaw,
+    support: (f64, f64),
+    levels: (f64, f64),
+}
+
+impl Truncated {
+    pub fn boxed(law: BoxedLaw, support: (f64, f64)) -> BoxedLaw {
+        if support.0.is_infinite() && support.1.is_infinite() {
+            return law;
+        }
+        let level = |end: f64| if end.is_finite() { law.cdf(&[end])[0] } else { f64::from(end > 0.0) };
+        let levels = (level(support.0), level(support.1));
+        Box::new(Self { law, support, levels })
+    }
+}
+
+impl Law for Truncated {
+    fn cdf(&self, points: &[f64]) -> Vec<f64> {
+        let (lo, hi) = self.levels;
+        let mut cdf = self.law.cdf(points);
+        for (level, &point) in cdf.iter_mut().zip(points) {
+            let inside = ((*level - lo) / (hi - lo)).clamp(0.0, 1.0);
+            *level = if point <= self.support.0 {
+                0.0
+            } else if point >= self.support.1 {
+                1.0
+            } else {
+                inside
+            };
+        }
+        cdf
+    }
+
+    fn knots(&self) -> Vec<f64> {
+        self.law.knots().into_iter().map(|knot| knot.clamp(self.support.0, self.support.1)).collect()
+    }
+
+    fn describe(&self) -> Option<String> {
+        self.law.describe()
+    }
+}

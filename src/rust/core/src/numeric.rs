@@ -1,0 +1,84 @@
+//! Small numerical helpers that several parts share.
+
+use std::f64::consts::{FRAC_1_SQRT_2, TAU};
+
+/// Shifts lattices so that no node falls on a value that simple data would take.
+pub const OFF_GRID: f64 = 0.381_966_011_250_105;
+
+/// Compiles `work` for the widest vector instructions of this processor. It must be marked
+/// `#[inline(always)]`, and so must the functions that it calls.
+#[inline(always)]
+pub fn vectorized<T>(work: impl FnOnce() -> T) -> T {
+    pulp::Arch::new().dispatch(work)
+}
+
+pub fn normal_pdf(z: f64) -> f64 {
+    (-0.5 * z * z).exp() / TAU.sqrt()
+}
+
+pub fn normal_cdf(z: f64) -> f64 {
+    0.5 * libm::erfc(-z * FRAC_1_SQRT_2)
+}
+
+pub fn midpoint(a: f64, b: f64) -> f64 {
+    0.5 * a + 0.5 * b
+}
+
+/// The order statistic at share `p` of `values`, which are reordered and must not be empty.
+pub fn order_statistic(values: &mut [f64], p: f64) -> f64 {
+    let rank = ((values.len() as f64 * p) as usize).min(values.len() - 1);
+    *values.select_nth_unstable_by(rank, f64::total_cmp).1
+}
+
+/// `pieces + 1` evenly spaced points, from exactly `lo` to exactly `hi`.
+pub fn evenly(lo: f64, hi: f64, pieces: usize) -> impl Iterator<Item = f64> {
+    let step = hi / pieces as f64 - lo / pieces as f64;
+    (0..pieces).map(move |i| lo + step * i as f64).chain([hi])
+}
+
+/// The finite values, sorted, once each.
+pub fn sorted_distinct(mut values: Vec<f64>) -> Vec<f64> {
+    values.retain(|value| value.is_finite());
+    values.sort_by(f64::total_cmp);
+    values.dedup();
+    values
+}
+
+/// Running sums, from 0 to the total.
+pub fn cumulate(values: impl Iterator<Item = f64>) -> Vec<f64> {
+    let mut total = 0.0;
+    let sums = values.map(|value| {
+        total += value;
+        total
+    });
+    [0.0].into_iter().chain(sums).collect()
+}
+
+/// Every whole number at first, then steps of about `ratio`, up to `most`.
+pub fn growing_counts(most: usize, ratio: f64) -> Vec<usize> {
+    let next = |&count: &usize| Some((count + 1).max((count as f64 * ratio).round() as usize));
+    std::iter::successors(Some(1), next).take_while(|&count| count <= most.max(1)).collect()
+}
+
+/// A number to four significant digits, for labels.
+pub fn brief(value: f64) -> String {
+    let rounded: f64 = format!("{value:.3e}").parse().unwrap_or(value);
+    if rounded == 0.0 || (1e-4..1e7).contains(&rounded.abs()) {
+        format!("{rounded}")
+    } else {
+        format!("{rounded:e}")
+    }
+}
+
+/// "1 bin", "2 bins".
+pub fn counted(count: usize, noun: &str) -> String {
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}
+
+/// `floor` as an integer. `f64::floor` is a library call on the oldest x86-64, which R targets.
+#[inline(always)]
+pub fn floor(value: f64) -> i64 {
+    const FARTHEST: i64 = i64::MAX / 4;
+    let truncated = (value as i64).clamp(-FARTHEST, FARTHEST);
+    truncated - i64::from(truncated as f64 > value)
+}

@@ -1,0 +1,200 @@
+//! The form in which every estimator sees a sample: sorted blocks of weight.
+
+use crate::numeric::{cumulate, midpoint, order_statistic};
+use std::sync::OnceLock;
+
+/// Weight spread evenly from `lo` to `hi`: one exact value, a rounding cell, or a narrow bin of
+/// a large sample.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Block {
+    pub lo: f64,
+    pub hi: f64,
+    /// The recorded value, or the middle of a bin.
+    pub at: f64,
+    pub weight: f64,
+    pub rows: u32,
+    /// How many independent observations of equal weight the rows are worth.
+    pub units: u32,
+}
+
+impl Block {
+    pub fn point(at: f64, weight: f64, rows: u32) -> Self {
+        Self { lo: at, hi: at, at, weight, rows, units: rows }
+    }
+
+    pub fn width(&self) -> f64 {
+        self.hi - self.lo
+    }
+
+    /// The variance of the block's weight from sample to sample.
+    pub fn noise(&self) -> f64 {
+        self.weight * self.weight / f64::from(self.units)
+    }
+
+    /// Takes in the block that follows this one.
+    pub fn absorb(&mut self, next: &Block) {
+        let noise = self.noise() + next.noise();
+        self.hi = next.hi;
+        self.at = midpoint(self.lo, self.hi);
+        self.weight += next.weight;
+        self.rows += next.rows;
+        self.units = effective_count(self.weight, noise).min(self.units + next.units);
+    }
+
+    /// The block under an increasing map.
+    pub fn mapped(&self, map: impl Fn(f64) -> f64) -> Self {
+        let at = map(self.at);
+        let (lo, hi) = if self.lo < self.hi { (map(self.lo), map(self.hi)) } else { (at, at) };
+        Self { lo, hi, at, ..*self }
+    }
+}
+
+/// Kish's effective count of weights with this sum and sum of squares.
+pub fn effective_count(sum: f64, squares: f64) -> u32 {
+    // A hair over one half, so that the scale of the weights never decides a tie.
+    ((sum * sum / squares + 0.500_001) as u32).max(1)
+}
+
+/// The change of units between the user's values and the working ones. The scale is a power of
+/// two and the centre is 0 unless the data lie far from it, so the change loses no digit.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Frame {
+    pub centre: f64,
+    pub scale: f64,
+}
+
+impl Frame {
+    pub const IDENTITY: Self = Self { centre: 0.0, scale: 1.0 };
+
+    pub fn inward(&self, value: f64) -> f64 {
+        (value - self.centre) / self.scale
+    }
+
+    pub fn outward(&self, value: f64) -> f64 {
+        (value * self.scale + self.centre).clamp(f64::MIN, f64::MAX)
+    }
+}
+
+/// The closed interval that holds a density; either end may be infinite.
+pub type Support = (f64, f64);
+
+pub const WHOLE_LINE: Support = (f64::NEG_INFINITY, f64::INFINITY);
+
+/// A sample, or the training part of one, in working units.
+#[derive(Debug, Clone)]
+pub struct Data {
+    /// Sorted, disjoint and not empty, with weights that sum to 1.
+    pub blocks: Vec<Block>,
+    /// The weight before each block, then 1.
+    pub before: Vec<f64>,
+    /// The effective number of observations.
+    pub size: f64,
+    pub support: Support,
+    /// The recording unit, or 0 for exact values.
+    pub unit: f64,
+    pub frame: Frame,
+    pub(super) detail: OnceLock<f64>,
+}
+
+impl Data {
+    pub fn new(mut blocks: Vec<Block>, support: Support, unit: f64, frame: Frame) -> Self {
+        // Summing before scaling keeps equal weights exact.
+        let mut before = cumulate(blocks.iter().map(|block| block.weight));
+        let scaling = before[blocks.len()].recip();
+        before.iter_mut().for_each(|weight| *weight *= scaling);
+        blocks.iter_mut().for_each(|block| block.weight *= scaling);
+        let size = blocks.iter().map(Block::noise).sum::<f64>().recip();
+        Self { blocks, before, size, support, unit, frame, detail: OnceLock::new() }
+    }
+
+    /// Other blocks, in the same setting.
+    pub fn with_blocks(&self, blocks: Vec<Block>) -> Self {
+        Self::new(blocks, self.support, self.unit, self.frame)
+    }
+
+    pub fn min(&self) -> f64 {
+        self.blocks[0].lo
+    }
+
+    pub fn max(&self) -> f64 {
+        self.blocks[self.blocks.len() - 1].hi
+    }
+
+    /// Linear between the blocks, each of which stands at the middle of its weight.
+    pub fn quantile(&self, p: f64) -> f64 {
+        let level = |i: usize| midpoint(self.before[i], self.before[i + 1]);
+        let last = self.blocks.len() - 1;
+        let holder = self.before[1..].partition_point(|&weight| weight < p).min(last);
+        let (i, j) = if p < level(holder) {
+            (holder.saturating_sub(1), holder)
+        } else {
+            (holder, last.min(holder + 1))
+        };
+        let share = if level(j) > level(i) { (p - level(i)) / (level(j) - level(i)) } else { 0.0 };
+        (1.0 - share) * self.blocks[i].at + share * self.blocks[j].at
+    }
+
+    /// A scale near the standard deviation on normal data. It comes from the spacing of the
+    /// deciles, so neither wild values nor a few far-apart clusters inflate it.
+    pub fn spread(&self) -> f64 {
+        let deciles: [f64; 10] = std::array::from_fn(|i| self.quantile(0.05 + 0.1 * i as f64));
+        let mut steps: Vec<f64> = deciles.windows(2).map(|pair| pair[1] - pair[0]).collect();
+        let noise = 1e-15 * deciles[5].abs();
+        steps.retain(|&step| step > noise);
+        if steps.is_empty() {
+            let mut gaps: Vec<f64> = self.blocks.windows(2).map(|pair| pair[1].at - pair[0].at).collect();
+            gaps.retain(|&gap| gap > 0.0);
+            return if gaps.is_empty() { 1.0 } else { order_statistic(&mut gaps, 0.0).min(f64::MAX) };
+        }
+        (order_statistic(&mut steps, 0.49) / 0.3).min(f64::MAX)
+    }
+
+    /// The typical width of a block: the data say nothing at a finer scale.
+    pub fn grain(&self) -> f64 {
+        let width_at = |p: f64| self.blocks[self.before[1..].partition_point(|&weight| weight < p)].width();
+        order_statistic(&mut [0.11, 0.31, 0.51, 0.71, 0.91].map(width_at), 0.5)
+    }
+
+    /// `point`, or the nearer end of the block that it would split.
+    pub fn between_blocks(&self, point: f64) -> f64 {
+        match self.blocks.get(self.blocks.partition_point(|block| block.hi <= point)) {
+            // Not quite the middle, where rounding would decide.
+            Some(block) if block.lo < point => {
+                if point - block.lo < 0.499 * block.width() {
+                    block.lo
+                } else {
+                    block.hi
+                }
+            }
+            _ => point,
+        }
+    }
+
+    /// The weight at or below each of the sorted `points`.
+    pub fn cdf(&self, points: &[f64]) -> Vec<f64> {
+        let mut passed = 0;
+        let below = |&point: &f64| {
+            passed += self.blocks[passed..].iter().take_while(|block| block.hi <= point).count();
+            match self.blocks.get(passed) {
+                Some(block) if block.lo < point => {
+                    self.before[passed] + block.weight * (point - block.lo) / block.width()
+                }
+                _ => self.before[passed],
+            }
+        };
+        points.iter().map(below).collect()
+    }
+
+    /// The weight in each interval between `breaks`, closed on the right. The first is closed
+    /// on the left too.
+    pub fn masses(&self, breaks: &[f64]) -> Vec<f64> {
+        let mut cdf = self.cdf(breaks);
+        let on_break = self
+            .blocks
+            .iter()
+            .take_while(|block| block.hi <= breaks[0])
+            .filter(|block| block.lo == breaks[0]);
+        cdf[0] -= on_break.map(|block| block.weight).sum::<f64>();
+        cdf.windows(2).map(|pair| (pair[1] - pair[0]).max(0.0)).collect()
+    }
+}

@@ -1,0 +1,165 @@
+//! Splits a sample into folds, and hands out the training set of each.
+
+use super::data::{Block, Data};
+use super::Sample;
+use crate::{Error, Result};
+use rand::seq::SliceRandom;
+use rand::{Rng, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_xoshiro::Xoshiro256PlusPlus;
+use std::sync::OnceLock;
+
+/// Folds are fitted this many at a time, so that a linear estimator can take them together.
+pub const LANES: usize = 8;
+
+#[derive(Debug, Clone, Copy)]
+pub enum Split<'a> {
+    Folds(usize),
+    /// The share of the data kept for validation.
+    Holdout(f64),
+    /// A fold for each row, numbered from 0.
+    Given(&'a [usize]),
+}
+
+/// The validation part of a split: blocks in order, each with the share of its weight held out.
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Fold(pub Vec<(usize, f64)>);
+
+/// The folds of `repeats` independent splits, one split after another.
+pub fn split(sample: &Sample, data: &Data, how: Split, repeats: usize, seed: u64) -> Result<Vec<Fold>> {
+    let units: usize = data.blocks.iter().map(|block| block.units as usize).sum();
+    let (sizes, used) = match how {
+        Split::Given(labels) => return given(sample, data, labels),
+        Split::Folds(count) => {
+            let count = count.min(units);
+            ((0..count).map(|fold| (units + fold) / count).collect(), count)
+        }
+        Split::Holdout(share) => {
+            let held = ((share * units as f64).round() as usize).clamp(1, units - 1);
+            (vec![held, units - held], 1)
+        }
+    };
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
+    Ok((0..repeats).flat_map(|_| deal(&data.blocks, &sizes, &mut rng).into_iter().take(used)).collect())
+}
+
+/// Deals the units of all blocks at random into folds of the given sizes.
+fn deal(blocks: &[Block], sizes: &[usize], rng: &mut impl Rng) -> Vec<Fold> {
+    let mut folds: Vec<Fold> =
+        sizes.iter().map(|&size| Fold(Vec::with_capacity(size.min(blocks.len())))).collect();
+    let mut room = sizes.to_vec();
+    let is_large = |block: &Block| block.units as usize >= 4 * sizes.len().max(4);
+    // Large blocks draw a count for each fold, at a cost that does not grow with the block.
+    let mut counts = Vec::new();
+    let mut left: usize = room.iter().sum();
+    for block in blocks.iter().filter(|block| is_large(block)) {
+        let (mut draws, mut pool) = (block.units as usize, left);
+        left -= draws;
+        for space in &mut room {
+            let count = hypergeometric(pool, *space, draws, rng);
+            (pool, draws, *space) = (pool - *space, draws - count, *space - count);
+            counts.push(count);
+        }
+    }
+    // The other units take the places that remain, shuffled.
+    let mut places: Vec<u32> = Vec::with_capacity(left);
+    room.iter().zip(0..).for_each(|(&space, fold)| places.resize(places.len() + space, fold));
+    places.shuffle(rng);
+    let (mut counts, mut places) = (counts.into_iter(), places.into_iter());
+    let mut tally = vec![0; sizes.len()];
+    for (index, block) in blocks.iter().enumerate() {
+        let units = block.units as usize;
+        if units < sizes.len() {
+            for fold in places.by_ref().take(units) {
+                match folds[fold as usize].0.last_mut() {
+                    Some((last, share)) if *last == index => *share += 1.0 / units as f64,
+                    _ => folds[fold as usize].0.push((index, 1.0 / units as f64)),
+                }
+            }
+            continue;
+        }
+        if is_large(block) {
+            tally.iter_mut().zip(counts.by_ref()).for_each(|(total, count)| *total = count);
+        } else {
+            tally.fill(0);
+            places.by_ref().take(units).for_each(|fold| tally[fold as usize] += 1);
+        }
+        for (fold, &count) in folds.iter_mut().zip(&tally).filter(|(_, &count)| count > 0) {
+            fold.0.push((index, count as f64 / units as f64));
+        }
+    }
+    folds
+}
+
+/// The number of `marked` among `draws` from `pool`, by the normal law with the exact mean and
+/// variance. An exact sampler costs more than all the rest of a bandwidth search.
+fn hypergeometric(pool: usize, marked: usize, draws: usize, rng: &mut impl Rng) -> usize {
+    let (least, most) = (draws.saturating_sub(pool - marked), draws.min(marked));
+    if least == most {
+        return least;
+    }
+    let share = marked as f64 / pool as f64;
+    let variance = draws as f64 * share * (1.0 - share) * (pool - draws) as f64 / (pool - 1) as f64;
+    let rounding_variance = 1.0 / 12.0;
+    let noise = (variance - rounding_variance).max(0.0).sqrt() * rng.sample::<f64, _>(StandardNormal);
+    ((draws as f64 * share + noise + 0.5) as usize).clamp(least, most)
+}
+
+fn given(sample: &Sample, data: &Data, labels: &[usize]) -> Result<Vec<Fold>> {
+    let placed = labels.iter().enumerate().filter_map(|(row, &label)| {
+        let (block, weight) = sample.locate(row)?;
+        Some((label, block, weight))
+    });
+    let mut rows: Vec<(usize, usize, f64)> = placed.collect();
+    rows.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.total_cmp(&b.2)));
+    let mut totals = vec![0.0; data.blocks.len()];
+    rows.iter().for_each(|&(_, block, weight)| totals[block] += weight);
+    let fold = |rows: &[(usize, usize, f64)]| {
+        let shares = rows
+            .chunk_by(|a, b| a.1 == b.1)
+            .map(|run| (run[0].1, run.iter().map(|row| row.2).sum::<f64>() / totals[run[0].1]));
+        Fold(shares.collect())
+    };
+    let folds: Vec<Fold> = rows.chunk_by(|a, b| a.0 == b.0).map(fold).collect();
+    if folds.len() < 2 {
+        return Err(Error::TooFewFolds);
+    }
+    Ok(folds)
+}
+
+/// Up to [`LANES`] folds with their training sets. An empty fold trains on the whole sample.
+pub struct Batch<'a> {
+    pub data: &'a Data,
+    pub folds: &'a [Fold],
+    /// For each block, its weight in the training set of each fold; 0 in unused lanes.
+    pub kept: Vec<[f64; LANES]>,
+    trainings: [OnceLock<Data>; LANES],
+}
+
+impl<'a> Batch<'a> {
+    pub fn new(data: &'a Data, folds: &'a [Fold]) -> Self {
+        let used: [f64; LANES] = std::array::from_fn(|lane| f64::from(lane < folds.len()));
+        let mut kept: Vec<[f64; LANES]> =
+            data.blocks.iter().map(|block| used.map(|on| on * block.weight)).collect();
+        for (lane, fold) in folds.iter().enumerate() {
+            for &(block, share) in &fold.0 {
+                // Shares that add up to 1 leave a residue, which must not pass for data.
+                kept[block][lane] *= if share > 1.0 - 1e-13 { 0.0 } else { 1.0 - share };
+            }
+        }
+        Self { data, folds, kept, trainings: Default::default() }
+    }
+
+    pub fn training(&self, lane: usize) -> &Data {
+        self.trainings[lane].get_or_init(|| {
+            let present = self.data.blocks.iter().zip(&self.kept).filter(|(_, kept)| kept[lane] > 0.0);
+            let blocks = present.map(|(block, kept)| {
+                let part = |count: u32| ((f64::from(count) * kept[lane] / block.weight + 0.5) as u32).max(1);
+                Block { weight: kept[lane], rows: part(block.rows), units: part(block.units), ..*block }
+            });
+            let blocks: Vec<Block> = blocks.collect();
+            // A fold may hold all the weight that doubles can tell from the whole.
+            self.data.with_blocks(if blocks.is_empty() { self.data.blocks.clone() } else { blocks })
+        })
+    }
+}

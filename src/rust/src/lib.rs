@@ -1,0 +1,1 @@
+//! The bindings between R and `vfold-core`.
