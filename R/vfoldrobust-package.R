@@ -1,0 +1,3 @@
+#' @keywords internal
+#' @useDynLib vfoldrobust, .registration = TRUE
+"_PACKAGE"

@@ -1,0 +1,4 @@
+library(testthat)
+library(vfoldrobust)
+
+test_check("vfoldrobust")
