@@ -4,6 +4,7 @@
 //! turns a training set into a [`law`], hence into a mass for each cell. The [`criteria`] see
 //! only those masses. [`select`] joins the parts.
 
+pub mod criteria;
 pub mod error;
 pub mod estimators;
 pub mod law;
@@ -12,5 +13,6 @@ pub mod mesh;
 mod numeric;
 pub mod runner;
 pub mod sample;
+pub mod select;
 
 pub use error::{Error, Result};

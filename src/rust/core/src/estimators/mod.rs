@@ -1,7 +1,12 @@
 //! The families of estimators. Each turns a training set into laws, and knows no criterion.
 
+mod build;
+mod custom;
+pub mod kernel;
+mod scale;
 mod spec;
 
+pub use build::{build, Series};
 pub use spec::{CustomFit, Scale, Spec};
 
 use crate::law::BoxedLaw;
@@ -32,6 +37,11 @@ pub trait Family: Send + Sync {
         false
     }
 
+    /// The bandwidth with which R's `density()` would draw the same curve, if there is one.
+    fn bandwidth(&self, _candidate: usize) -> Option<f64> {
+        None
+    }
+
     /// Edges, in any order, of cells fine enough to tell the candidates apart.
     fn edges(&self, data: &Data) -> Vec<f64>;
 
@@ -42,14 +52,13 @@ pub trait Family: Send + Sync {
     /// Rough nanoseconds to fit every candidate once, which decide whether threads pay.
     fn cost(&self, data: &Data) -> usize;
 
+    fn stays_on_calling_thread(&self) -> bool {
+        false
+    }
+
     /// The winner on the whole sample. A family may take more care here than in the folds.
     fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
-        let mut fitted = None;
-        self.fit(data, &[candidate], &mut |_, law| {
-            fitted = Some(law);
-            Ok(())
-        })?;
-        Ok(fitted)
+        only_law(|sink| self.fit(data, &[candidate], sink))
     }
 
     /// Fits every fold of a batch. A linear estimator does better by taking them together.
@@ -68,3 +77,13 @@ pub trait Family: Send + Sync {
 }
 
 pub type BoxedFamily<'a> = Box<dyn Family + 'a>;
+
+/// The law that a fit of one candidate hands over.
+fn only_law(fit: impl FnOnce(LawSink) -> Result<()>) -> Result<Option<BoxedLaw>> {
+    let mut fitted = None;
+    fit(&mut |_, law| {
+        fitted = Some(law);
+        Ok(())
+    })?;
+    Ok(fitted)
+}

@@ -4,12 +4,18 @@ use crate::law::Shape;
 use crate::Result;
 
 /// The scale on which a smooth family works.
-#[derive(Debug, Clone, Default, PartialEq)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Scale {
     /// "none", "log", "shifted_log", "asinh" or "probit".
     pub transform: String,
     /// Whether to estimate where the support stops.
     pub ends: bool,
+}
+
+impl Default for Scale {
+    fn default() -> Self {
+        Self { transform: "none".into(), ends: false }
+    }
 }
 
 /// Fits candidate number `.0` to the values `.1`, with weights `.2` unless they are equal, in
@@ -31,4 +37,19 @@ pub enum Spec<'a> {
     Parametric { laws: Option<Vec<String>> },
     Custom { count: usize, fit: CustomFit<'a> },
     Auto,
+}
+
+impl Spec<'_> {
+    /// Whether the user gave tuning values that have an order, and so two ends.
+    pub fn has_own_grid(&self) -> bool {
+        match self {
+            Self::Kernel { bandwidths: grid, .. } | Self::Wavelet { thresholds: grid, .. } => grid.is_some(),
+            Self::Histogram { bins: grid }
+            | Self::Irregular { bins: grid }
+            | Self::Projection { terms: grid, .. }
+            | Self::Mixture { components: grid, .. }
+            | Self::Logspline { knots: grid, .. } => grid.is_some(),
+            Self::Parametric { .. } | Self::Custom { .. } | Self::Auto => false,
+        }
+    }
 }

@@ -102,6 +102,10 @@ impl<'a> Sample<'a> {
         Ok(Self { input, heaviest, data, atoms, rounding, range })
     }
 
+    pub fn bounds(&self) -> Support {
+        self.input.bounds
+    }
+
     /// The block of `data` that holds a row, and the row's weight. `None` for an atom.
     fn locate(&self, row: usize) -> Option<(usize, f64)> {
         let (data, value) = (self.data.as_ref()?, self.input.values[row]);

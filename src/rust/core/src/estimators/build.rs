@@ -1,0 +1,61 @@
+//! From what the user asked for to families with grids that suit the sample.
+
+use super::custom::Custom;
+use super::kernel::Kernels;
+use super::scale::{Recipe, Rescaled};
+use super::{BoxedFamily, Scale, Spec};
+use crate::runner::Runner;
+use crate::sample::Data;
+use crate::{Error, Result};
+
+/// One family on one scale, and those of its candidates that compete.
+pub struct Series<'a> {
+    pub family: BoxedFamily<'a>,
+    pub wanted: Vec<usize>,
+    /// The position of the [`Spec`] that it came from.
+    pub spec: usize,
+}
+
+pub fn build<'a>(specs: &[Spec<'a>], data: &Data, _runner: &Runner) -> Result<Vec<Series<'a>>> {
+    let only_histograms =
+        specs.iter().all(|spec| matches!(spec, Spec::Histogram { .. } | Spec::Irregular { .. }));
+    let mut all = Vec::new();
+    for (position, spec) in specs.iter().enumerate() {
+        let family = family(spec, data, only_histograms)?;
+        all.push(Series { wanted: (0..family.parameters().len()).collect(), family, spec: position });
+    }
+    Ok(all)
+}
+
+fn family<'a>(spec: &Spec<'a>, data: &Data, _only_histograms: bool) -> Result<BoxedFamily<'a>> {
+    Ok(match spec.clone() {
+        Spec::Kernel { bandwidths, kernel, scale } => {
+            let kernel = kernel.parse()?;
+            on_scale(data, &scale, false, |data| Box::new(Kernels::new(data, bandwidths, kernel)))?
+        }
+
+        Spec::Histogram { .. } | Spec::Irregular { .. } | Spec::Projection { .. } | Spec::Wavelet { .. } => {
+            return Err(Error::NothingFits)
+        }
+
+        Spec::Custom { count, fit } => Box::new(Custom::new(count, fit)),
+
+        Spec::Mixture { .. } | Spec::Logspline { .. } | Spec::Parametric { .. } => {
+            return Err(Error::NothingFits)
+        }
+
+        Spec::Auto => Box::new(Kernels::new(data, None, super::kernel::Kernel::Gaussian)),
+    })
+}
+
+/// A smooth family on the scale that the user chose. One that a single wild value could bend is
+/// `fragile`, and never sees such values.
+fn on_scale<'a>(
+    data: &Data,
+    scale: &Scale,
+    fragile: bool,
+    make: impl FnOnce(&Data) -> BoxedFamily<'a>,
+) -> Result<BoxedFamily<'a>> {
+    let recipe = Recipe { transform: scale.transform.parse()?, ends: scale.ends, tames: fragile };
+    Ok(if recipe.changes_nothing() { make(data) } else { Box::new(Rescaled::new(data, recipe, make)?) })
+}

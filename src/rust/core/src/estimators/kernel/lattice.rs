@@ -1,0 +1,276 @@
+//! Kernel estimates from linearly binned data. The lattice is sparse, so gaps cost nothing, and
+//! it carries `N` sets of weights at once, one for each fold.
+
+use super::shapes::Kernel;
+use crate::numeric::{floor, vectorized};
+use crate::sample::{Block, Support};
+use std::array::from_fn;
+
+/// A block wider than this many steps dwarfs the kernel, and is left as it is.
+const WIDEST_BINNED: f64 = 256.0;
+
+#[inline(always)]
+fn add_scaled<const N: usize>(sum: &mut [f64; N], factor: f64, weights: &[f64; N]) {
+    for lane in 0..N {
+        sum[lane] += factor * weights[lane];
+    }
+}
+
+pub struct Lattice<const N: usize> {
+    origin: f64,
+    pub step: f64,
+    support: Support,
+    /// The nodes that hold weight, in order.
+    nodes: Vec<i64>,
+    weights: Vec<[f64; N]>,
+    /// The weight before each node, then the total.
+    before: Vec<[f64; N]>,
+    /// The ends and weights of the blocks too wide to bin, in order.
+    plateaus: Vec<(f64, f64, [f64; N])>,
+}
+
+impl<const N: usize> Lattice<N> {
+    fn empty(origin: f64, step: f64, support: Support, capacity: usize) -> Self {
+        let (nodes, weights) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
+        Self { origin, step, support, nodes, weights, before: Vec::new(), plateaus: Vec::new() }
+    }
+
+    /// Bins the `blocks`, and their mirror images within `reach` of each finite end of the support.
+    pub fn new(
+        blocks: &[Block],
+        weights: &[[f64; N]],
+        support: Support,
+        origin: f64,
+        step: f64,
+        reach: f64,
+    ) -> Self {
+        let mut lattice = Self::empty(origin, step, support, blocks.len().min(1024));
+        let mirrored = |end: f64| {
+            let near = blocks
+                .iter()
+                .zip(weights)
+                .rev()
+                .filter(move |(block, _)| (block.lo - end).abs().min((block.hi - end).abs()) < reach);
+            near.map(move |(block, weights)| (2.0 * end - block.hi, 2.0 * end - block.lo, weights))
+        };
+        vectorized(
+            #[inline(always)]
+            || {
+                if support.0.is_finite() {
+                    mirrored(support.0).for_each(|(lo, hi, weights)| lattice.bin(lo, hi, weights));
+                }
+                for (block, weights) in blocks.iter().zip(weights) {
+                    lattice.bin(block.lo, block.hi, weights);
+                }
+                if support.1.is_finite() {
+                    mirrored(support.1).for_each(|(lo, hi, weights)| lattice.bin(lo, hi, weights));
+                }
+                lattice.cumulate();
+            },
+        );
+        lattice
+    }
+
+    /// The same data at twice the step, unless that would bring a plateau onto the lattice.
+    pub fn coarsened(&self) -> Option<Self> {
+        if self.plateaus.iter().any(|(lo, hi, _)| hi - lo <= 2.0 * WIDEST_BINNED * self.step) {
+            return None;
+        }
+        let mut coarse = Self::empty(self.origin, 2.0 * self.step, self.support, self.nodes.len() + 1);
+        coarse.plateaus.clone_from(&self.plateaus);
+        vectorized(
+            #[inline(always)]
+            || {
+                for (&node, weights) in self.nodes.iter().zip(&self.weights) {
+                    coarse.share(node >> 1, 1.0, 0.5 * (node & 1) as f64, weights);
+                }
+                coarse.cumulate();
+            },
+        );
+        Some(coarse)
+    }
+
+    #[inline(always)]
+    fn bin(&mut self, lo: f64, hi: f64, weights: &[f64; N]) {
+        let (from, to) = ((lo - self.origin) / self.step, (hi - self.origin) / self.step);
+        let (first, last) = (floor(from), floor(to));
+        if first >= last {
+            self.share(first, 1.0, (0.5 * (from + to) - first as f64).clamp(0.0, 1.0), weights);
+        } else if to - from > WIDEST_BINNED {
+            self.plateaus.push((lo, hi, *weights));
+        } else {
+            let (from, to) = (from - first as f64, to - first as f64);
+            for cell in 0..=last - first {
+                let (start, end) = ((from - cell as f64).max(0.0), (to - cell as f64).min(1.0));
+                self.share(first + cell, (end - start) / (to - from), 0.5 * (start + end), weights);
+            }
+        }
+    }
+
+    /// Shares `amount` of the weights between `node` and the next, as if at `offset` from the first.
+    #[inline(always)]
+    fn share(&mut self, node: i64, amount: f64, offset: f64, weights: &[f64; N]) {
+        for next in [node, node + 1] {
+            if self.nodes.last().is_none_or(|&last| last < next) {
+                self.nodes.push(next);
+                self.weights.push([0.0; N]);
+            }
+        }
+        // Data come in order, so the two nodes are now the last two.
+        if let [.., lower, upper] = &mut self.weights[..] {
+            add_scaled(lower, amount * (1.0 - offset), weights);
+            add_scaled(upper, amount * offset, weights);
+        }
+    }
+
+    #[inline(always)]
+    fn cumulate(&mut self) {
+        let mut total = [0.0; N];
+        self.before.reserve(self.nodes.len() + 1);
+        self.before.push(total);
+        for weights in &self.weights {
+            add_scaled(&mut total, 1.0, weights);
+            self.before.push(total);
+        }
+    }
+
+    /// Hands the estimate's distribution function at each of the sorted `points` to `emit`.
+    #[inline(always)]
+    pub fn cdf(&self, taps: &Taps, points: &[f64], mut emit: impl FnMut(usize, [f64; N])) {
+        vectorized(
+            #[inline(always)]
+            || {
+                let (lo, hi) = self.support;
+                let level = |end: f64| Walk::new(self, taps).level(end);
+                let base = if lo.is_finite() { level(lo) } else { [0.0; N] };
+                let top = if hi.is_finite() { level(hi) } else { self.total() };
+                let scaling: [f64; N] =
+                    from_fn(|lane| (top[lane] - base[lane]).max(f64::MIN_POSITIVE).recip());
+                let mut walk = Walk::new(self, taps);
+                for (index, &point) in points.iter().enumerate() {
+                    let mut level = walk.level(point.max(lo).min(hi));
+                    for lane in 0..N {
+                        level[lane] = (level[lane] - base[lane]) * scaling[lane];
+                    }
+                    emit(index, level);
+                }
+            },
+        );
+    }
+
+    fn total(&self) -> [f64; N] {
+        let mut total = self.before[self.nodes.len()];
+        self.plateaus.iter().for_each(|(_, _, weights)| add_scaled(&mut total, 1.0, weights));
+        total
+    }
+}
+
+/// A kernel's distribution function, and its slope per step, at whole steps from its centre.
+pub struct Taps {
+    radius: i64,
+    values: Vec<(f64, f64)>,
+}
+
+impl Taps {
+    /// For a bandwidth of `steps` lattice steps, and a kernel cut at `reach` bandwidths.
+    pub fn new(kernel: Kernel, steps: f64, reach: f64) -> Self {
+        // Linear binning has already smoothed by a variance of a sixth of a squared step.
+        let step = (steps * steps - 1.0 / 6.0).max(0.25).sqrt().recip();
+        let radius = (reach / step) as usize + 1;
+        let mut values = vec![(0.0, 0.0); 2 * radius + 1];
+        for distance in 0..=radius {
+            let z = distance as f64 * step;
+            let (tail, slope) = (kernel.tail(z), kernel.height(z, step) * step);
+            values[radius - distance] = (1.0 - tail, slope);
+            values[radius + distance] = (tail, slope);
+        }
+        Self { radius: radius as i64, values }
+    }
+}
+
+/// The level and slope of an estimate at a node.
+type Knot<const N: usize> = ([f64; N], [f64; N]);
+
+/// Evaluates an estimate from left to right, convolving only at the nodes that it needs.
+struct Walk<'a, const N: usize> {
+    lattice: &'a Lattice<N>,
+    taps: &'a Taps,
+    per_step: f64,
+    /// The first entry of the lattice that can still reach the current node.
+    first: usize,
+    node: i64,
+    knots: [Knot<N>; 2],
+    plateaus_passed: usize,
+    plateau_weight: [f64; N],
+}
+
+impl<'a, const N: usize> Walk<'a, N> {
+    #[inline(always)]
+    fn new(lattice: &'a Lattice<N>, taps: &'a Taps) -> Self {
+        let (per_step, zero) = (lattice.step.recip(), [0.0; N]);
+        Self {
+            lattice,
+            taps,
+            per_step,
+            first: 0,
+            node: i64::MIN,
+            knots: [(zero, zero); 2],
+            plateaus_passed: 0,
+            plateau_weight: zero,
+        }
+    }
+
+    #[inline(always)]
+    fn convolve(&mut self, node: i64) -> Knot<N> {
+        let Lattice { nodes, weights, before, .. } = self.lattice;
+        let start = node - self.taps.radius;
+        while nodes.get(self.first).is_some_and(|&held| held < start) {
+            self.first += 1;
+        }
+        let (mut level, mut slope) = (before[self.first], [0.0; N]);
+        for (held, weights) in nodes[self.first..].iter().zip(&weights[self.first..]) {
+            let Some(tap) = self.taps.values.get((held - start) as usize) else { break };
+            add_scaled(&mut level, tap.0, weights);
+            add_scaled(&mut slope, tap.1, weights);
+        }
+        (level, slope)
+    }
+
+    /// The weight below `point`, by cubic Hermite interpolation between nodes.
+    #[inline(always)]
+    fn level(&mut self, point: f64) -> [f64; N] {
+        let place = (point - self.lattice.origin) * self.per_step;
+        let node = floor(place);
+        if node > self.node {
+            self.knots[0] = if node - 1 == self.node { self.knots[1] } else { self.convolve(node) };
+            self.knots[1] = self.convolve(node + 1);
+            self.node = node;
+        }
+        let t = (place - self.node as f64).clamp(0.0, 1.0);
+        let (rise, leaving, arriving) =
+            (t * t * (3.0 - 2.0 * t), t * (1.0 - t) * (1.0 - t), t * t * (t - 1.0));
+        let [(from, from_slope), (to, to_slope)] = &self.knots;
+        let mut level = *from;
+        for lane in 0..N {
+            level[lane] +=
+                rise * (to[lane] - from[lane]) + leaving * from_slope[lane] + arriving * to_slope[lane];
+        }
+        if !self.lattice.plateaus.is_empty() {
+            self.add_plateaus(point, &mut level);
+        }
+        level
+    }
+
+    #[inline(always)]
+    fn add_plateaus(&mut self, point: f64, level: &mut [f64; N]) {
+        for (lo, hi, weights) in &self.lattice.plateaus[self.plateaus_passed..] {
+            if point < *hi {
+                add_scaled(level, ((point - lo) / (hi - lo)).max(0.0), weights);
+                break;
+            }
+            add_scaled(&mut self.plateau_weight, 1.0, weights);
+            self.plateaus_passed += 1;
+        }
+        add_scaled(level, 1.0, &self.plateau_weight);
+    }
+}

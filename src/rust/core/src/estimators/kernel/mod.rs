@@ -1,0 +1,221 @@
+//! Kernel estimators on the bandwidth scale of R's `density()`, reflected at finite bounds.
+
+mod grid;
+mod lattice;
+mod shapes;
+
+pub use grid::fallback_bandwidth;
+pub use shapes::Kernel;
+
+use super::{CdfSink, Family, LawSink};
+use crate::law::{BoxedLaw, Law};
+use crate::mesh::graded_edges;
+use crate::numeric::{brief, evenly, normal_pdf, OFF_GRID};
+use crate::sample::folds::{Batch, LANES};
+use crate::sample::{Block, Data};
+use crate::Result;
+use lattice::{Lattice, Taps};
+use std::sync::Arc;
+
+/// How closely a lattice follows the exact estimate.
+#[derive(Clone, Copy)]
+struct Care {
+    /// A bandwidth spans from this many steps to twice as many.
+    steps: f64,
+    /// The kernel is cut at this many bandwidths.
+    reach: f64,
+}
+
+impl Care {
+    fn in_folds(kernel: Kernel) -> Self {
+        Self { steps: if kernel == Kernel::Gaussian { 1.45 } else { 3.9 }, reach: kernel.reach().min(6.0) }
+    }
+
+    fn for_the_winner(kernel: Kernel) -> Self {
+        Self { steps: if kernel == Kernel::Gaussian { 12.0 } else { 48.0 }, reach: kernel.reach() }
+    }
+}
+
+pub struct Kernels {
+    kernel: Kernel,
+    /// In working units.
+    bandwidths: Vec<f64>,
+    scale: f64,
+}
+
+impl Kernels {
+    /// `bandwidths` are in the user's units.
+    pub fn new(data: &Data, bandwidths: Option<Vec<f64>>, kernel: Kernel) -> Self {
+        let scale = data.frame.scale;
+        let inward = |given: Vec<f64>| given.iter().map(|bandwidth| bandwidth / scale).collect();
+        Self { kernel, bandwidths: bandwidths.map_or_else(|| grid::default_bandwidths(data), inward), scale }
+    }
+
+    /// A candidate's bandwidth, kept where doubles and the lattice's indices can hold a bump.
+    fn usable(&self, data: &Data, candidate: usize) -> f64 {
+        self.bandwidths[candidate].clamp(1e-16 * data.min().abs().max(data.max().abs()).max(1e-100), 1e100)
+    }
+
+    /// Visits the `wanted` candidates from narrow to wide, each with a lattice just fine enough.
+    fn sweep<const N: usize>(
+        &self,
+        data: &Data,
+        weights: &[[f64; N]],
+        wanted: &[usize],
+        care: Care,
+        mut visit: impl FnMut(usize, &Arc<Lattice<N>>, Taps) -> Result<()>,
+    ) -> Result<()> {
+        let mut order: Vec<(f64, usize)> =
+            wanted.iter().map(|&candidate| (self.usable(data, candidate), candidate)).collect();
+        order.sort_by(|a, b| a.0.total_cmp(&b.0));
+        let (Some(&(narrowest, _)), Some(&(widest, _))) = (order.first(), order.last()) else {
+            return Ok(());
+        };
+        // Not a whole number of steps, or a grid of doublings would sit on the edge of a choice.
+        let step = narrowest / (1.01 * care.steps);
+        let origin = data.quantile(0.5) - OFF_GRID * step;
+        let binned = |step: f64| {
+            Lattice::new(&data.blocks, weights, data.support, origin, step, (care.reach + 2.0) * widest)
+        };
+        let mut lattice = Arc::new(binned(step));
+        for (bandwidth, candidate) in order {
+            while bandwidth >= 2.0 * care.steps * lattice.step {
+                lattice = Arc::new(lattice.coarsened().unwrap_or_else(|| binned(2.0 * lattice.step)));
+            }
+            visit(candidate, &lattice, Taps::new(self.kernel, bandwidth / lattice.step, care.reach))?;
+        }
+        Ok(())
+    }
+
+    fn fit_with(&self, data: &Data, wanted: &[usize], care: Care, sink: LawSink) -> Result<()> {
+        let weights: Vec<[f64; 1]> = data.blocks.iter().map(|block| [block.weight]).collect();
+        let spans: Arc<[(f64, f64)]> = data.blocks.iter().map(|block| (block.lo, block.hi)).collect();
+        self.sweep(data, &weights, wanted, care, |candidate, lattice, taps| {
+            let bandwidth = self.usable(data, candidate);
+            let reach = care.reach * bandwidth + 2.0 * lattice.step;
+            sink(
+                candidate,
+                Box::new(Estimate {
+                    lattice: lattice.clone(),
+                    taps,
+                    spans: spans.clone(),
+                    bandwidth,
+                    reach,
+                    support: data.support,
+                }),
+            )
+        })
+    }
+}
+
+impl Family for Kernels {
+    fn name(&self) -> &'static str {
+        "kernel"
+    }
+
+    fn parameters(&self) -> Vec<f64> {
+        self.bandwidths
+            .iter()
+            .map(|bandwidth| (bandwidth * self.scale).clamp(f64::MIN_POSITIVE * f64::EPSILON, f64::MAX))
+            .collect()
+    }
+
+    fn label(&self, candidate: usize) -> String {
+        format!("{} kernel, bandwidth {}", self.kernel.name(), brief(self.bandwidths[candidate] * self.scale))
+    }
+
+    fn smooths_upwards(&self) -> bool {
+        true
+    }
+
+    fn bandwidth(&self, candidate: usize) -> Option<f64> {
+        Some(self.parameters()[candidate])
+    }
+
+    fn edges(&self, data: &Data) -> Vec<f64> {
+        const BUDGET: usize = 400;
+        let bandwidths = || (0..self.bandwidths.len()).map(|candidate| self.usable(data, candidate));
+        let (narrowest, widest) = (bandwidths().fold(f64::MAX, f64::min), bandwidths().fold(0.0, f64::max));
+        // Even a grid of one wide bandwidth gets cells that follow its curve.
+        graded_edges(
+            data,
+            narrowest.min(0.3 * (narrowest * widest).sqrt()),
+            self.kernel.reach().min(4.0) * widest,
+            BUDGET,
+        )
+    }
+
+    fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
+        self.fit_with(data, wanted, Care::in_folds(self.kernel), sink)
+    }
+
+    fn cost(&self, data: &Data) -> usize {
+        self.bandwidths.len() * data.blocks.len().min(1000)
+    }
+
+    fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
+        super::only_law(|sink| self.fit_with(data, &[candidate], Care::for_the_winner(self.kernel), sink))
+    }
+
+    fn fit_batch(&self, batch: &Batch, wanted: &[usize], edges: &[f64], sink: CdfSink) -> Result<()> {
+        let mut levels = vec![[0.0; LANES]; edges.len()];
+        let mut cdf = vec![0.0; edges.len()];
+        self.sweep(
+            batch.data,
+            &batch.kept,
+            wanted,
+            Care::in_folds(self.kernel),
+            |candidate, lattice, taps| {
+                lattice.cdf(&taps, edges, |edge, level| levels[edge] = level);
+                (0..batch.folds.len().min(LANES)).try_for_each(|lane| {
+                    cdf.iter_mut().zip(&levels).for_each(|(level, lanes)| *level = lanes[lane]);
+                    sink(candidate, lane, &cdf)
+                })
+            },
+        )
+    }
+
+    fn far_log_density(&self, training: &Data, candidate: usize, point: f64) -> Option<f64> {
+        /// So far out, all but the nearest few blocks are negligible.
+        const NEAREST: usize = 8;
+        if self.kernel != Kernel::Gaussian {
+            return None;
+        }
+        let bandwidth = self.usable(training, candidate);
+        let next = training.blocks.partition_point(|block| block.at < point);
+        let near = &training.blocks[next.saturating_sub(NEAREST)..training.blocks.len().min(next + NEAREST)];
+        let log_term = |block: &Block| block.weight.ln() - 0.5 * ((point - block.at) / bandwidth).powi(2);
+        let largest = near.iter().map(log_term).fold(f64::MIN, f64::max);
+        let sum: f64 = near.iter().map(|block| (log_term(block) - largest).exp()).sum();
+        Some(largest + (sum * normal_pdf(0.0) / bandwidth).ln())
+    }
+}
+
+struct Estimate {
+    lattice: Arc<Lattice<1>>,
+    taps: Taps,
+    /// The ends of each block of the data.
+    spans: Arc<[(f64, f64)]>,
+    bandwidth: f64,
+    reach: f64,
+    support: (f64, f64),
+}
+
+impl Law for Estimate {
+    fn cdf(&self, points: &[f64]) -> Vec<f64> {
+        let mut cdf = vec![0.0; points.len()];
+        self.lattice.cdf(&self.taps, points, |index, [level]| cdf[index] = level);
+        cdf
+    }
+
+    fn knots(&self) -> Vec<f64> {
+        // The middle of a very wide block is flat, and needs none.
+        let ends = self.spans.iter().flat_map(|&(lo, hi)| [lo, hi]).collect::<Vec<f64>>();
+        let cover = |run: &[f64]| {
+            let lo = (run[0] - self.reach).max(self.support.0);
+            let hi = (run[run.len() - 1] + self.reach).min(self.support.1);
+            evenly(lo, hi, 1 + (OFF_GRID + (hi - lo) / self.bandwidth) as usize)
+        };
+        ends.chunk_by(|a, b| b - a < 2.0 * self.reach).flat_map(cover).collect()
+    }
+}

@@ -1,0 +1,87 @@
+//! Whether, and how sharply, a sample stops at each side.
+
+use crate::law::Law;
+use crate::sample::{Block, Data};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Side {
+    Lower,
+    Upper,
+}
+
+impl Side {
+    pub const BOTH: [Self; 2] = [Self::Lower, Self::Upper];
+
+    /// The direction that leads away from the data.
+    pub fn outwards(self) -> f64 {
+        self.pick((-1.0, 1.0))
+    }
+
+    pub fn pick<T>(self, (lower, upper): (T, T)) -> T {
+        if self == Self::Lower {
+            lower
+        } else {
+            upper
+        }
+    }
+
+    /// The block at this `rank` from the side, counting from 0.
+    pub fn block(self, blocks: &[Block], rank: usize) -> &Block {
+        &blocks[self.pick((rank, blocks.len() - 1 - rank))]
+    }
+
+    pub fn extreme(self, data: &Data) -> f64 {
+        self.pick((data.min(), data.max()))
+    }
+
+    /// How far from the extreme value one must go to pass this many observations.
+    fn depth(self, data: &Data, observations: f64) -> f64 {
+        let share = ((observations + 0.5) / data.size).min(0.999);
+        let (mut passed, mut rank) = (0.0, 0);
+        while rank + 1 < data.blocks.len() && passed + self.block(&data.blocks, rank).weight < share {
+            passed += self.block(&data.blocks, rank).weight;
+            rank += 1;
+        }
+        let block = self.block(&data.blocks, rank);
+        (self.pick((block.lo, block.hi)) - self.extreme(data)).abs()
+            + block.width() * ((share - passed) / block.weight).min(1.0)
+    }
+
+    /// The expected distance from the extreme value to the end of the support.
+    pub fn gap(self, data: &Data) -> f64 {
+        let least = 4.0 * f64::EPSILON * self.extreme(data).abs();
+        (self.depth(data, 2.0) / 2.0).max(least).max(1e-200)
+    }
+
+    /// Whether the density is still high where the data stop, as at a jump or a pole. The
+    /// outermost values then lie about as close together as the next ones; in a tail they thin out.
+    pub fn is_abrupt(self, data: &Data) -> bool {
+        let few = (0.9 * data.size.sqrt()).clamp(2.0, 40.3);
+        let (outer, inner) = (self.depth(data, few), self.depth(data, 3.0 * few));
+        outer < 0.52 * inner
+    }
+}
+
+/// The chance of a value beyond the extreme one, spread over a few gaps.
+#[derive(Debug, Clone, Copy)]
+pub struct Overhang {
+    pub side: Side,
+    pub start: f64,
+    pub gap: f64,
+}
+
+impl Law for Overhang {
+    fn cdf(&self, points: &[f64]) -> Vec<f64> {
+        let beyond = |point: f64| match self.side.outwards() * (point - self.start) / self.gap {
+            gaps if gaps <= 0.0 => 1.0,
+            gaps => (-gaps).exp(),
+        };
+        points.iter().map(|&point| self.side.pick((beyond(point), 1.0 - beyond(point)))).collect()
+    }
+
+    fn knots(&self) -> Vec<f64> {
+        [0.0, 0.5, 1.0, 2.0, 4.0, 8.0, 16.0]
+            .map(|gaps| self.start + self.side.outwards() * gaps * self.gap)
+            .to_vec()
+    }
+}

@@ -1,0 +1,111 @@
+//! Runs any family on another scale, between estimated ends, or clear of wild values. Each
+//! training set learns these for itself.
+
+mod ends;
+mod stage;
+mod warp;
+mod wild;
+
+pub use warp::Transform;
+
+use super::{BoxedFamily, CdfSink, Family, LawSink};
+use crate::law::BoxedLaw;
+use crate::sample::folds::Batch;
+use crate::sample::Data;
+use crate::{Error, Result};
+use stage::{Stage, Unwarped};
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub struct Recipe {
+    pub transform: Transform,
+    /// Whether to look for ends of the support.
+    pub ends: bool,
+    /// Whether wild values get bumps of their own, out of the family's sight.
+    pub tames: bool,
+}
+
+impl Recipe {
+    pub fn changes_nothing(self) -> bool {
+        self.transform == Transform::None && !self.ends && !self.tames
+    }
+}
+
+pub struct Rescaled<'a> {
+    inner: BoxedFamily<'a>,
+    recipe: Recipe,
+    whole: Stage,
+}
+
+impl<'a> Rescaled<'a> {
+    /// `make` builds the family from the whole sample on the new scale.
+    pub fn new(data: &Data, recipe: Recipe, make: impl FnOnce(&Data) -> BoxedFamily<'a>) -> Result<Self> {
+        let failure = if recipe.transform == Transform::Log && data.min() < data.frame.inward(0.0) {
+            Error::NegativeLog
+        } else {
+            Error::NothingFits
+        };
+        let whole = Stage::learn(data, recipe)?.ok_or(failure)?;
+        Ok(Self { inner: make(&whole.data), recipe, whole })
+    }
+}
+
+impl Stage {
+    fn unwarp(&self, law: BoxedLaw) -> BoxedLaw {
+        if self.surround.is_plain() {
+            law
+        } else {
+            Box::new(Unwarped { law, surround: self.surround.clone() })
+        }
+    }
+}
+
+impl Family for Rescaled<'_> {
+    fn name(&self) -> &'static str {
+        self.inner.name()
+    }
+
+    fn parameters(&self) -> Vec<f64> {
+        self.inner.parameters()
+    }
+
+    fn label(&self, candidate: usize) -> String {
+        let ends = if self.whole.has_ends { ", with estimated ends" } else { "" };
+        let pause = if self.recipe.transform == Transform::None { "" } else { "," };
+        format!("{}{pause}{}{ends}", self.inner.label(candidate), self.recipe.transform.in_words())
+    }
+
+    fn smooths_upwards(&self) -> bool {
+        self.inner.smooths_upwards()
+    }
+
+    fn bandwidth(&self, candidate: usize) -> Option<f64> {
+        self.inner.bandwidth(candidate).filter(|_| self.recipe.transform == Transform::None)
+    }
+
+    fn edges(&self, _data: &Data) -> Vec<f64> {
+        self.whole.surround.landmarks(self.inner.edges(&self.whole.data))
+    }
+
+    fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
+        let Some(stage) = Stage::learn(data, self.recipe)? else { return Ok(()) };
+        self.inner.fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, stage.unwarp(law)))
+    }
+
+    fn cost(&self, data: &Data) -> usize {
+        self.inner.cost(&self.whole.data) + 50 * data.blocks.len()
+    }
+
+    fn refit(&self, _data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
+        Ok(self.inner.refit(&self.whole.data, candidate)?.map(|law| self.whole.unwarp(law)))
+    }
+
+    fn fit_batch(&self, batch: &Batch, wanted: &[usize], edges: &[f64], sink: CdfSink) -> Result<()> {
+        for lane in 0..batch.folds.len() {
+            let Some(stage) = Stage::learn(batch.training(lane), self.recipe)? else { continue };
+            let view = stage.surround.view(edges);
+            self.inner
+                .fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, lane, &view.cdf(&*law)))?;
+        }
+        Ok(())
+    }
+}

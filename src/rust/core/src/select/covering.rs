@@ -1,0 +1,39 @@
+//! Breaks for R's `hist()`, which must count the atoms too.
+
+use super::bandwidth_for_atoms;
+use crate::numeric::sorted_distinct;
+use crate::sample::Sample;
+
+/// An atom this few bins from the others is reached by more bins like them, and a farther one by
+/// one wide bin.
+const MOST_ADDED: f64 = 8.0;
+
+/// Extends the sorted `breaks` of a sample's continuous part, if it has one, over all its values.
+pub fn extended(mut breaks: Vec<f64>, sample: &Sample) -> Vec<f64> {
+    let ((lo, hi), (floor, ceiling)) = (sample.range, sample.bounds());
+    if breaks.len() < 2 {
+        let margin = bandwidth_for_atoms(sample);
+        breaks = sample.atoms.iter().flat_map(|atom| [atom.value - margin, atom.value + margin]).collect();
+        breaks.extend([lo - margin.max(f64::EPSILON * lo.abs()), hi + margin.max(f64::EPSILON * hi.abs())]);
+    } else {
+        let last = breaks.len() - 1;
+        let added = [beyond(breaks[0], breaks[1], lo), beyond(breaks[last], breaks[last - 1], hi)];
+        breaks.extend(added.concat());
+    }
+    sorted_distinct(
+        breaks.into_iter().map(|point| point.clamp(floor.max(f64::MIN), ceiling.min(f64::MAX))).collect(),
+    )
+}
+
+/// The breaks that lead from the `end` of a histogram, whose last bin starts at `inner`, to `value`.
+fn beyond(end: f64, inner: f64, value: f64) -> Vec<f64> {
+    let step = end - inner;
+    match (value - end) / step {
+        bins if bins <= 0.0 => Vec::new(),
+        bins if bins < MOST_ADDED => {
+            (1..=1 + (bins + 1e-9) as u32).map(|bin| end + f64::from(bin) * step).collect()
+        }
+        _ if step.is_finite() => vec![value - 0.5 * step, value + 0.5 * step],
+        _ => vec![value],
+    }
+}

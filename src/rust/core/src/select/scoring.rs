@@ -1,0 +1,223 @@
+//! From trials to scores: lazily when only winners are wanted, and in full otherwise.
+
+use super::trials::{Arena, Trial};
+use super::Settings;
+use crate::criteria::tournament::{full_round, pairs, Search};
+use crate::criteria::{Criterion, Game, Test};
+use crate::sample::folds::{split, Fold, Split, LANES};
+use crate::sample::Sample;
+use crate::Result;
+
+/// The lazy search holds every fold's root masses at once, up to this many.
+const MOST_HELD: usize = 1 << 24;
+
+/// Full scoring holds this many folds at a time, or just one batch if they are large.
+const STREAMED_FOLDS: usize = 8 * LANES;
+
+/// A candidate's number and its score.
+pub type Standing = (usize, f64);
+
+/// The folds of one call.
+pub struct Plan {
+    /// One split after another. The pooled criterion adds an empty fold in front, whose training
+    /// set is the whole sample.
+    folds: Vec<Fold>,
+    first: usize,
+    pub per_split: usize,
+    pub repeats: usize,
+    theta: f64,
+}
+
+impl Plan {
+    pub fn new(sample: &Sample, arena: &Arena, settings: &Settings) -> Result<Self> {
+        let repeats = match settings.split {
+            Split::Given(_) => 1,
+            Split::Holdout(_) => settings.repeats.unwrap_or(1),
+            Split::Folds(count) => {
+                settings.repeats.unwrap_or_else(|| default_repeats(arena.data.size, count))
+            }
+        };
+        let mut folds = split(sample, arena.data, settings.split, repeats, settings.seed)?;
+        let (per_split, first) =
+            (folds.len() / repeats, usize::from(arena.criteria.contains(&Criterion::Pooled)));
+        folds.splice(..0, vec![Fold::default(); first]);
+        arena.runner.expect_steps(folds.len() * arena.field.candidates.len());
+        Ok(Self { folds, first, per_split, repeats, theta: settings.theta })
+    }
+}
+
+/// Small samples gain the most from more splits, and pay the least for them.
+fn default_repeats(size: f64, folds: usize) -> usize {
+    let wanted_folds = if size < 750.5 { 15 } else { 1 };
+    if folds as f64 > size - 0.5 {
+        1
+    } else {
+        (wanted_folds / folds).max(1)
+    }
+}
+
+/// The best candidate of each group under the arena's only criterion. A group lists its
+/// candidates in the order that settles ties.
+pub fn leaders(arena: &Arena, plan: &Plan, groups: &[Vec<usize>]) -> Result<Vec<Standing>> {
+    let (criterion, count) = (arena.criteria[0], arena.field.candidates.len());
+    let fits_in_memory = plan.folds.len() * count * arena.kept_cells() <= MOST_HELD;
+    let Some(test) = criterion.test(plan.theta).filter(|_| fits_in_memory) else {
+        let scores = full_scores(arena, plan)?;
+        return Ok(groups.iter().map(|group| scores.best_among(0, group)).collect());
+    };
+    let trials = arena.trials(&plan.folds)?;
+    let folds = &trials[plan.first..];
+    let pooled = criterion == Criterion::Pooled;
+    let play = |round: usize, t: usize, u: usize| {
+        if !pooled {
+            return folds[round].play(test, t, u);
+        }
+        let split = &folds[round * plan.per_split..][..plan.per_split];
+        let statistic =
+            split.iter().map(|fold| Some(fold.play(test, t, u)?.statistic)).sum::<Option<f64>>()?;
+        Some(Game { statistic, ..trials[0].play(test, t, u)? })
+    };
+    let mut search = Search::new(count, if pooled { plan.repeats } else { folds.len() }, play);
+    let leader = |group: &Vec<usize>| {
+        let always_fitted = |&candidate: &usize| trials.iter().all(|trial| trial.fitted[candidate]);
+        let contenders: Vec<usize> = group.iter().copied().filter(always_fitted).collect();
+        Ok(search.best_among(&contenders, arena.runner)?.unwrap_or((group[0], f64::INFINITY)))
+    };
+    groups.iter().map(leader).collect()
+}
+
+pub struct Scores {
+    /// For each criterion, in the user's units. Infinite for a candidate that failed in a fold.
+    pub columns: Vec<Vec<f64>>,
+    /// The same in working units, where no score overflows.
+    working: Vec<Vec<f64>>,
+    fitted: Vec<bool>,
+}
+
+impl Scores {
+    pub fn best_among(&self, column: usize, group: &[usize]) -> Standing {
+        let scores = &self.working[column];
+        let contenders = group.iter().copied().filter(|&candidate| self.fitted[candidate]);
+        let best = contenders.min_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(group[0]);
+        (best, self.columns[column][best])
+    }
+}
+
+/// Every candidate's score under each of the arena's criteria.
+pub fn full_scores(arena: &Arena, plan: &Plan) -> Result<Scores> {
+    let count = arena.field.candidates.len();
+    let per_fold = count * arena.kept_cells().max(count);
+    let at_a_time = if per_fold * STREAMED_FOLDS <= MOST_HELD { STREAMED_FOLDS } else { LANES };
+    let mut tallies: Vec<Tally> =
+        arena.criteria.iter().map(|&criterion| Tally::new(criterion, count)).collect();
+    let (mut fitted, mut seen) = (vec![true; count], 0);
+    for folds in plan.folds.chunks(at_a_time) {
+        let trials = arena.trials(folds)?;
+        let nanoseconds = trials.len() * count * count * arena.kept_cells() / 4;
+        let rounds = arena
+            .runner
+            .map(trials.len(), nanoseconds, |fold| Rounds::play(arena, &trials[fold], plan.theta))?;
+        for (trial, rounds) in trials.iter().zip(&rounds) {
+            fitted.iter_mut().zip(&trial.fitted).for_each(|(always, now)| *always &= now);
+            seen += 1;
+            for tally in &mut tallies {
+                if seen <= plan.first {
+                    tally.start(rounds);
+                } else {
+                    tally.add(trial, rounds, (seen - plan.first) % plan.per_split == 0);
+                }
+            }
+        }
+    }
+    let working: Vec<Vec<f64>> = tallies.iter().map(|tally| tally.means(&fitted)).collect();
+    let scale = arena.data.frame.scale;
+    let outward = |(criterion, scores): (&Criterion, &Vec<f64>)| {
+        scores.iter().map(|&score| criterion.rescaled(score, scale)).collect()
+    };
+    Ok(Scores { columns: arena.criteria.iter().zip(&working).map(outward).collect(), working, fitted })
+}
+
+/// Every game of one fold, in the order of [`pairs`], by each test that is in use.
+struct Rounds {
+    baraud: Vec<Option<Game>>,
+    birge: Vec<Option<Game>>,
+}
+
+impl Rounds {
+    fn play(arena: &Arena, trial: &Trial, theta: f64) -> Result<Self> {
+        let games = |test: Test| {
+            let in_use = arena.criteria.iter().any(|criterion| criterion.test(theta) == Some(test));
+            let game = |(t, u)| {
+                if u == 0 {
+                    arena.runner.check()?;
+                }
+                Ok(trial.play(test, t, u))
+            };
+            pairs(if in_use { trial.fitted.len() } else { 0 }).map(game).collect::<Result<Vec<_>>>()
+        };
+        Ok(Self { baraud: games(Test::Baraud)?, birge: games(Test::Birge { theta })? })
+    }
+}
+
+/// One criterion's running sums over the folds.
+struct Tally {
+    criterion: Criterion,
+    sums: Vec<f64>,
+    terms: usize,
+    /// The pooled criterion's games: distances on the whole sample, and this split's statistics.
+    pooled: Vec<Option<Game>>,
+}
+
+impl Tally {
+    fn new(criterion: Criterion, count: usize) -> Self {
+        Self { criterion, sums: vec![0.0; count], terms: 0, pooled: Vec::new() }
+    }
+
+    fn start(&mut self, whole_sample: &Rounds) {
+        if self.criterion == Criterion::Pooled {
+            self.pooled.clone_from(&whole_sample.baraud);
+            self.reset_statistics();
+        }
+    }
+
+    fn reset_statistics(&mut self) {
+        self.pooled.iter_mut().flatten().for_each(|game| game.statistic = 0.0);
+    }
+
+    fn add(&mut self, trial: &Trial, rounds: &Rounds, ends_split: bool) {
+        let count = self.sums.len();
+        let terms = match self.criterion {
+            Criterion::LeastSquares => trial.least_squares.clone(),
+            Criterion::KullbackLeibler => trial.kullback_leibler.clone(),
+            Criterion::Baraud => full_round(count, &rounds.baraud),
+            Criterion::Birge => full_round(count, &rounds.birge),
+            Criterion::Pooled => {
+                // A game that could not be played leaves a statistic that nobody wins.
+                for (pooled, game) in self.pooled.iter_mut().zip(&rounds.baraud) {
+                    pooled
+                        .iter_mut()
+                        .for_each(|pooled| pooled.statistic += game.map_or(f64::NAN, |game| game.statistic));
+                }
+                if !ends_split {
+                    return;
+                }
+                let charges = full_round(count, &self.pooled);
+                self.reset_statistics();
+                charges
+            }
+        };
+        self.sums.iter_mut().zip(terms).for_each(|(sum, term)| *sum += term);
+        self.terms += 1;
+    }
+
+    fn means(&self, fitted: &[bool]) -> Vec<f64> {
+        let mean = |(sum, &fitted): (&f64, &bool)| {
+            if fitted && !sum.is_nan() {
+                sum / self.terms as f64
+            } else {
+                f64::INFINITY
+            }
+        };
+        self.sums.iter().zip(fitted).map(mean).collect()
+    }
+}

@@ -1,0 +1,123 @@
+//! Fits every candidate without each fold, and keeps what the criteria need.
+
+use super::field::Field;
+use crate::criteria::{cell_masses, contrasts, padded, Criterion, Game, Test};
+use crate::mesh::{Mesh, Validation};
+use crate::numeric::vectorized;
+use crate::runner::Runner;
+use crate::sample::folds::{Batch, Fold, LANES};
+use crate::sample::Data;
+use crate::Result;
+use ndarray::Array2;
+use std::sync::Mutex;
+
+/// One fold, and the candidates trained without it.
+pub struct Trial {
+    /// Candidates by cells. It has no cells unless a robust criterion is in use.
+    roots: Array2<f32>,
+    shares: Vec<f32>,
+    pub fitted: Vec<bool>,
+    /// In working units, and 0 unless the criterion is in use.
+    pub least_squares: Vec<f64>,
+    pub kullback_leibler: Vec<f64>,
+}
+
+impl Trial {
+    fn new(candidates: usize, cells: usize, fold: &Validation) -> Self {
+        let mut shares = vec![0.0; cells];
+        fold.iter().filter(|held| held.cell < cells).for_each(|held| shares[held.cell] = held.share as f32);
+        let (fitted, zeros) = (vec![false; candidates], vec![0.0; candidates]);
+        Self {
+            roots: Array2::zeros((candidates, cells)),
+            shares,
+            fitted,
+            least_squares: zeros.clone(),
+            kullback_leibler: zeros,
+        }
+    }
+
+    pub fn play(&self, test: Test, t: usize, u: usize) -> Option<Game> {
+        let roots = |candidate: usize| self.roots.row(candidate).to_slice().expect("rows are contiguous");
+        (self.fitted[t] && self.fitted[u]).then(|| test.play(roots(t), roots(u), &self.shares))
+    }
+}
+
+/// A field of candidates laid on one mesh.
+pub struct Arena<'a> {
+    pub field: &'a Field<'a>,
+    pub data: &'a Data,
+    pub runner: &'a Runner<'a>,
+    pub criteria: &'a [Criterion],
+    mesh: Mesh,
+}
+
+impl<'a> Arena<'a> {
+    pub fn new(
+        field: &'a Field<'a>,
+        data: &'a Data,
+        criteria: &'a [Criterion],
+        runner: &'a Runner<'a>,
+    ) -> Self {
+        let mesh =
+            Mesh::new(data, field.series.iter().flat_map(|series| series.family.edges(data)).collect());
+        Self { field, data, runner, criteria, mesh }
+    }
+
+    /// How many root masses a trial keeps for each candidate.
+    pub fn kept_cells(&self) -> usize {
+        if self.criteria.iter().any(|criterion| criterion.is_robust()) {
+            padded(self.mesh.widths.len())
+        } else {
+            0
+        }
+    }
+
+    pub fn trials(&self, folds: &[Fold]) -> Result<Vec<Trial>> {
+        let (series, count) = (&self.field.series, self.field.candidates.len());
+        let batches: Vec<Batch> = folds.chunks(LANES).map(|folds| Batch::new(self.data, folds)).collect();
+        let held: Vec<Validation> = folds.iter().map(|fold| self.mesh.validation(self.data, fold)).collect();
+        let trials: Vec<Mutex<Trial>> =
+            held.iter().map(|fold| Mutex::new(Trial::new(count, self.kept_cells(), fold))).collect();
+        let fitting: usize = series.iter().map(|series| series.family.cost(self.data)).sum();
+        let alone = series.iter().any(|series| series.family.stays_on_calling_thread());
+        let nanoseconds = if alone { 0 } else { folds.len() * (fitting + 2 * count * self.mesh.edges.len()) };
+        self.runner.map(batches.len() * series.len(), nanoseconds, |task| {
+            let (batch, number) = (task / series.len(), task % series.len());
+            let lanes = batch * LANES..;
+            self.fit(number, &batches[batch], &held[lanes.clone()], &trials[lanes])
+        })?;
+        Ok(trials.into_iter().map(|trial| trial.into_inner().expect("no task panicked")).collect())
+    }
+
+    fn fit(&self, series: usize, batch: &Batch, held: &[Validation], trials: &[Mutex<Trial>]) -> Result<()> {
+        let (family, wanted) = (&self.field.series[series].family, &self.field.series[series].wanted);
+        let widths = &self.mesh.widths;
+        let mut masses = vec![0.0; widths.len()];
+        family.fit_batch(batch, wanted, &self.mesh.edges, &mut |index, lane, cdf| {
+            let (number, trial) =
+                (self.field.number(series, index), &mut *trials[lane].lock().expect("no task panicked"));
+            let roots = trial.roots.row_mut(number).into_slice().expect("rows are contiguous");
+            vectorized(
+                #[inline(always)]
+                || {
+                    cell_masses(cdf, &mut masses);
+                    roots.iter_mut().zip(&masses).for_each(|(root, &mass)| *root = (mass as f32).sqrt());
+                },
+            );
+            trial.fitted[number] = true;
+            if self.criteria.contains(&Criterion::LeastSquares) {
+                trial.least_squares[number] = contrasts::least_squares(&masses, widths, &held[lane]);
+            }
+            if self.criteria.contains(&Criterion::KullbackLeibler) {
+                let far = |point: f64| family.far_log_density(batch.training(lane), index, point);
+                trial.kullback_leibler[number] =
+                    contrasts::kullback_leibler(&masses, widths, &held[lane], far);
+            }
+            if lane == 0 {
+                self.runner.advance(batch.folds.len())
+            } else {
+                Ok(())
+            }
+        })
+    }
+}
