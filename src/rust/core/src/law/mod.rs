@@ -2,12 +2,16 @@
 
 mod curve;
 mod fitted;
+mod profile;
+mod refine;
 mod shape;
 mod tabulate;
+#[cfg(test)]
+mod tests;
 
 pub use fitted::Fitted;
 pub use shape::Shape;
-pub use tabulate::{tabulate, tabulate_cdf, tabulate_density, Sampler};
+pub use tabulate::{tabulate, tabulate_cdf, tabulate_density, tabulate_distribution, Sampler};
 
 /// A continuous law.
 pub trait Law: Send + Sync {

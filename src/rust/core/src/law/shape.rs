@@ -1,7 +1,8 @@
 //! The one form that every fit takes: a piecewise quadratic density.
 
+use super::profile::{Profile, TALLEST_END};
 use super::Law;
-use crate::numeric::cumulate;
+use crate::numeric::{cumulate, midpoint};
 
 /// Piece `i` runs from knot `i` to knot `i + 1`, closed on the right, and holds `mass[i]`. Its
 /// density starts at `left[i]` and ends at `right[i]` times its mean. Both ratios lie in [0, 3],
@@ -12,18 +13,8 @@ pub struct Shape {
     pub mass: Vec<f64>,
     pub left: Vec<f64>,
     pub right: Vec<f64>,
+    /// The distribution function at each knot.
     before: Vec<f64>,
-}
-
-/// The share of a piece's mass in its first share `t`.
-#[inline(always)]
-pub(super) fn partial(left: f64, right: f64, t: f64) -> f64 {
-    t * (left + t * (3.0 - 2.0 * left - right + t * (left + right - 2.0)))
-}
-
-#[inline(always)]
-fn height(left: f64, right: f64, t: f64) -> f64 {
-    (left * (1.0 - t) * (1.0 - 3.0 * t) + right * t * (3.0 * t - 2.0) + 6.0 * t * (1.0 - t)).max(0.0)
 }
 
 impl Shape {
@@ -42,12 +33,34 @@ impl Shape {
 
     /// Linear between the points, with these heights on any scale.
     pub fn polygon(knots: Vec<f64>, heights: &[f64]) -> Self {
-        let pieces = || knots.windows(2).zip(heights.windows(2));
-        let mass = pieces().map(|(x, y)| (x[1] - x[0]) * (y[0] + y[1])).collect();
-        let left: Vec<f64> =
-            pieces().map(|(_, y)| if y[0] == y[1] { 1.0 } else { 2.0 * y[0] / (y[0] + y[1]) }).collect();
+        let trapezoid = |(x, y): (&[f64], &[f64])| (x[1] - x[0]) * (y[0] + y[1]);
+        let left_ratio = |y: &[f64]| if y[0] == y[1] { 1.0 } else { 2.0 * y[0] / (y[0] + y[1]) };
+        let mass = knots.windows(2).zip(heights.windows(2)).map(trapezoid).collect();
+        let left: Vec<f64> = heights.windows(2).map(left_ratio).collect();
         let right = left.iter().map(|left| 2.0 - left).collect();
         Self::new(knots, mass, left, right)
+    }
+
+    /// Removes the tiny steps that separate fits leave between pieces, which would count as modes.
+    /// A flat piece stays flat.
+    pub(super) fn close_seams(&mut self) {
+        /// A step below this share of the height is an artefact of fitting.
+        const SEAM: f64 = 2e-3;
+        for above in 1..self.pieces() {
+            let below = above - 1;
+            let from = self.right[below] * self.mass[below] / self.width(below);
+            let to = self.left[above] * self.mass[above] / self.width(above);
+            let meeting = match (self.is_flat(below), self.is_flat(above)) {
+                (true, true) => continue,
+                (true, false) => from,
+                (false, true) => to,
+                (false, false) => midpoint(from, to),
+            };
+            if (from - to).abs() < SEAM * from {
+                self.right[below] = (self.right[below] * (meeting / from)).min(TALLEST_END);
+                self.left[above] = (self.left[above] * (meeting / to)).min(TALLEST_END);
+            }
+        }
     }
 
     pub fn pieces(&self) -> usize {
@@ -55,9 +68,15 @@ impl Shape {
     }
 
     pub fn is_flat(&self, piece: usize) -> bool {
-        self.left[piece] == 1.0 && self.right[piece] == 1.0
+        self.profile(piece) == Profile::FLAT
     }
 
+    #[inline(always)]
+    pub(super) fn profile(&self, piece: usize) -> Profile {
+        Profile { left: self.left[piece], right: self.right[piece] }
+    }
+
+    #[inline(always)]
     fn width(&self, piece: usize) -> f64 {
         self.knots[piece + 1] - self.knots[piece]
     }
@@ -72,72 +91,73 @@ impl Shape {
     #[inline]
     pub fn density_in(&self, piece: usize, point: f64) -> f64 {
         let width = self.width(piece);
-        self.mass[piece] * height(self.left[piece], self.right[piece], (point - self.knots[piece]) / width)
-            / width
+        self.mass[piece] / width * self.profile(piece).height((point - self.knots[piece]) / width)
     }
 
     #[inline]
     fn cdf_in(&self, piece: usize, point: f64) -> f64 {
-        let share =
-            partial(self.left[piece], self.right[piece], (point - self.knots[piece]) / self.width(piece));
-        (self.before[piece] + self.mass[piece] * share).clamp(self.before[piece], self.before[piece + 1])
+        let (from, to) = (self.before[piece], self.before[piece + 1]);
+        if point >= self.knots[piece + 1] {
+            return to;
+        }
+        let share = self.profile(piece).share_before((point - self.knots[piece]) / self.width(piece));
+        (from + self.mass[piece] * share).max(from).min(to)
     }
 
+    #[inline]
     pub fn density_at(&self, point: f64) -> f64 {
         self.piece_of(point).map_or(0.0, |piece| self.density_in(piece, point))
     }
 
-    /// `inside(piece, point)` at each of the sorted points, and `outside` below and above the knots.
-    fn walk(&self, points: &[f64], outside: (f64, f64), inside: impl Fn(usize, f64) -> f64) -> Vec<f64> {
-        let mut passed = 0;
-        let value = |&point: &f64| {
-            passed += self.knots[passed..].iter().take_while(|&&knot| knot <= point).count();
-            match passed {
-                0 => outside.0,
-                _ if passed > self.pieces() => outside.1,
-                _ => inside(passed - 1, point.max(self.knots[passed - 1])),
-            }
-        };
-        points.iter().map(value).collect()
+    #[inline]
+    pub fn cdf_at(&self, point: f64) -> f64 {
+        match self.piece_of(point) {
+            Some(piece) => self.cdf_in(piece, point),
+            None => f64::from(self.knots.last().is_some_and(|&last| point > last)),
+        }
     }
 
     /// The density at sorted points.
     pub fn densities(&self, points: &[f64]) -> Vec<f64> {
-        self.walk(points, (0.0, 0.0), |piece, point| self.density_in(piece, point))
+        self.walk(points, 0.0, |piece, point| self.density_in(piece, point))
     }
 
-    pub fn cdf_at(&self, point: f64) -> f64 {
-        let past_the_end = self.knots.last().is_some_and(|&last| point >= last);
-        if past_the_end {
-            1.0
-        } else {
-            self.piece_of(point).map_or(0.0, |piece| self.cdf_in(piece, point))
+    /// At each of the sorted points: 0 below the knots, `inside(piece, point)` among them, and
+    /// `above` past them.
+    #[inline(always)]
+    fn walk(&self, points: &[f64], above: f64, inside: impl Fn(usize, f64) -> f64) -> Vec<f64> {
+        let mut values = vec![0.0; points.len()];
+        if self.pieces() == 0 {
+            return values;
         }
+        let start = points.partition_point(|&point| point < self.knots[0]);
+        let mut piece = 0;
+        for (value, &point) in values[start..].iter_mut().zip(&points[start..]) {
+            while piece < self.pieces() && self.knots[piece + 1] < point {
+                piece += 1;
+            }
+            *value = if piece < self.pieces() { inside(piece, point) } else { above };
+        }
+        values
     }
 
     /// The least point at which the distribution function reaches `p`.
+    #[inline]
     pub fn quantile(&self, p: f64) -> f64 {
-        let piece = self.before[1..].partition_point(|&level| level < p).min(self.pieces() - 1);
-        let (left, right) = (self.left[piece], self.right[piece]);
-        let target = ((p - self.before[piece]) / self.mass[piece].max(f64::MIN_POSITIVE)).clamp(0.0, 1.0);
-        // Newton's method, kept inside a shrinking bracket.
-        let (mut lo, mut hi, mut t) = (0.0, 1.0, target);
-        for _ in 0..60 {
-            let excess = partial(left, right, t) - target;
-            if excess.abs() < 1e-13 {
-                break;
-            }
-            (lo, hi) = if excess > 0.0 { (lo, t) } else { (t, hi) };
-            let step = t - excess / height(left, right, t);
-            t = if lo < step && step < hi { step } else { 0.5 * (lo + hi) };
+        if p >= 1.0 {
+            // Rounding brings the running sum to 1 before the last of a thin tail.
+            return self.knots[self.mass.iter().rposition(|&mass| mass > 0.0).map_or(0, |last| last + 1)];
         }
-        (self.knots[piece] + t * self.width(piece)).min(self.knots[piece + 1])
+        let piece = self.before[1..].partition_point(|&level| level < p).min(self.pieces() - 1);
+        let share = (p - self.before[piece]) / self.mass[piece].max(f64::MIN_POSITIVE);
+        let position = self.profile(piece).position_of(share.clamp(0.0, 1.0));
+        (self.knots[piece] + position * self.width(piece)).min(self.knots[piece + 1])
     }
 }
 
 impl Law for Shape {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
-        self.walk(points, (0.0, 1.0), |piece, point| self.cdf_in(piece, point))
+        self.walk(points, 1.0, |piece, point| self.cdf_in(piece, point))
     }
 
     fn knots(&self) -> Vec<f64> {

@@ -1,6 +1,8 @@
 //! Turns any law, distribution function or density function into a [`Shape`].
 
-use super::shape::partial;
+use std::array;
+
+use super::refine::{refine, Probe, PARTS};
 use super::{Law, Shape};
 use crate::numeric::{evenly, midpoint, sorted_distinct};
 use crate::{Error, Result};
@@ -8,166 +10,139 @@ use crate::{Error, Result};
 /// A function evaluated at many sorted points in one call.
 pub type Sampler<'a> = &'a dyn Fn(&[f64]) -> Result<Vec<f64>>;
 
-/// Each piece is checked on this many equal parts.
-const PARTS: usize = 8;
+/// A function whose mass is further than this from 1 is refused.
+const MASS_TOLERANCE: f64 = 0.01;
 
-/// A piece is split while its distribution function is off by more than both of these: a share
-/// of its mass, and a share of the whole.
-const RELATIVE_ERROR: f64 = 2e-5;
-const ABSOLUTE_ERROR: f64 = 1e-12;
+/// The search for a density's mass ends once no more than this is missing.
+const MASS_FOUND: f64 = 1e-4;
 
-/// Refinement stops once it has added this many pieces.
-const MOST_SPLITS: usize = 20_000;
+/// The mass that the table of a distribution function may leave out of each tail.
+const NEGLIGIBLE_TAIL: f64 = 1e-14;
 
-type Span = (f64, f64);
+/// Successive searches for a density's mass: points to an octave, and octaves either side of 1.
+const SEARCHES: [(i32, i32); 3] = [(2, 70), (64, 40), (1024, 40)];
 
-struct Piece {
-    span: Span,
-    mass: f64,
-    left: f64,
-    right: f64,
-    error: f64,
-}
+/// Powers of two up to this one are safely within the range of doubles.
+const FARTHEST_OCTAVE: i32 = 1016;
 
-impl Piece {
-    /// The quadratic that gets the first and the last quarter right.
-    fn fit(span: Span, parts: [f64; PARTS], noise: f64) -> Self {
-        let mass: f64 = parts.iter().sum();
-        if parts.iter().all(|part| (part - mass / PARTS as f64).abs() <= 1e-9 * mass + noise) {
-            return Self { span, mass, left: 1.0, right: 1.0, error: 0.0 };
-        }
-        let first = 64.0 * (parts[0] + parts[1]) / mass - 10.0;
-        let last = 10.0 - 64.0 * (parts[6] + parts[7]) / mass;
-        let (left, right) =
-            (((3.0 * first - last) / 24.0).clamp(0.0, 3.0), ((first - 3.0 * last) / 24.0).clamp(0.0, 3.0));
-        let (mut seen, mut error) = (0.0, 0.0_f64);
-        for (part, count) in parts.iter().zip(1..) {
-            seen += part;
-            error = error.max((seen - mass * partial(left, right, f64::from(count) / PARTS as f64)).abs());
-        }
-        Self { span, mass, left, right, error }
-    }
-
-    fn is_settled(&self) -> bool {
-        let (lo, hi) = self.span;
-        self.error <= (RELATIVE_ERROR * self.mass).max(ABSOLUTE_ERROR)
-            || hi - lo <= (1e-13 * lo.abs()).max(1e-300)
-    }
-
-    fn mean_density(&self) -> f64 {
-        self.mass / (self.span.1 - self.span.0)
-    }
-}
-
-/// Halves the spans between `knots` until a quadratic fits each. Returns the total mass too.
-fn refine(knots: Vec<f64>, fit: impl Fn(&[Span]) -> Result<Vec<Piece>>) -> Result<(Shape, f64)> {
-    let mut spans: Vec<Span> = sorted_distinct(knots).windows(2).map(|pair| (pair[0], pair[1])).collect();
-    let most = 4 * spans.len() + MOST_SPLITS;
-    let mut pieces: Vec<Piece> = Vec::new();
-    while !spans.is_empty() {
-        let exhausted = pieces.len() + 2 * spans.len() > most;
-        let (settled, rough): (Vec<_>, Vec<_>) =
-            fit(&spans)?.into_iter().partition(|piece| exhausted || piece.is_settled());
-        pieces.extend(settled);
-        let halves = |Piece { span: (lo, hi), .. }| [(lo, midpoint(lo, hi)), (midpoint(lo, hi), hi)];
-        spans = rough.into_iter().flat_map(halves).collect();
-    }
-    pieces.sort_by(|a, b| a.span.0.total_cmp(&b.span.0));
-    pieces.dedup_by(|next, kept| {
-        let both_empty = next.mass == 0.0 && kept.mass == 0.0;
-        if both_empty {
-            kept.span.1 = next.span.1;
-        }
-        both_empty
-    });
-    close_seams(&mut pieces);
-    let end = pieces.iter().rposition(|piece| piece.mass > 0.0).map_or(0, |last| last + 1);
-    let pieces = &pieces[pieces.iter().position(|piece| piece.mass > 0.0).unwrap_or(0)..end];
-    let knots =
-        pieces.iter().map(|piece| piece.span.0).chain(pieces.last().map(|piece| piece.span.1)).collect();
-    let column = |field: fn(&Piece) -> f64| pieces.iter().map(field).collect::<Vec<f64>>();
-    let mass = column(|piece| piece.mass);
-    let total = mass.iter().sum();
-    Ok((Shape::new(knots, mass, column(|piece| piece.left), column(|piece| piece.right)), total))
-}
-
-/// Removes the tiny steps that separate fits leave between curved pieces, which would count as
-/// modes.
-fn close_seams(pieces: &mut [Piece]) {
-    for i in 1..pieces.len() {
-        let (below, above) = (&pieces[i - 1], &pieces[i]);
-        let (from, to) = (below.right * below.mean_density(), above.left * above.mean_density());
-        let both_flat = below.right == 1.0 && above.left == 1.0;
-        if !both_flat && (from - to).abs() < 2e-3 * from {
-            let meeting = if below.right == 1.0 {
-                from
-            } else if above.left == 1.0 {
-                to
-            } else {
-                midpoint(from, to)
-            };
-            pieces[i - 1].right = (pieces[i - 1].right * meeting / from).min(3.0);
-            pieces[i].left = (pieces[i].left * meeting / to).min(3.0);
-        }
-    }
-}
-
+/// The table that a fit keeps: its density is continuous wherever the law's is.
 pub fn tabulate(law: &dyn Law) -> Result<Shape> {
-    tabulate_cdf(&|points| Ok(law.cdf(points)), law.knots())
+    let mut shape = tabulate_cdf(&|points| Ok(law.cdf(points)), law.knots())?;
+    shape.close_seams();
+    Ok(shape)
 }
 
+/// Tabulates between the least and the greatest of `knots`, which are as [`Law::knots`] describes.
 pub fn tabulate_cdf(cdf: Sampler, knots: Vec<f64>) -> Result<Shape> {
-    let fit = |spans: &[Span]| {
-        let points: Vec<f64> = spans.iter().flat_map(|&(lo, hi)| evenly(lo, hi, PARTS)).collect();
-        let levels = cdf(&points)?;
-        let piece = |(&span, levels): (&Span, &[f64])| {
-            let parts = std::array::from_fn(|part| (levels[part + 1] - levels[part]).max(0.0));
-            Piece::fit(span, parts, 1e-15 * levels[PARTS])
-        };
-        Ok(spans.iter().zip(levels.chunks(PARTS + 1)).map(piece).collect())
+    let knots = sorted_distinct(knots);
+    let mut points = Vec::with_capacity(PARTS * knots.len());
+    for span in knots.windows(2) {
+        points.extend(evenly(span[0], span[1], PARTS).take(PARTS));
+    }
+    points.extend(knots.last());
+    let levels = cdf(&points)?;
+    let probe = |(i, span): (usize, &[f64])| Probe {
+        lo: span[0],
+        hi: span[1],
+        levels: array::from_fn(|part| levels[PARTS * i + part]),
     };
-    Ok(refine(knots, fit)?.0)
+    let probes = knots.windows(2).enumerate().map(probe).collect();
+    Ok(refine(probes, |rough| halve_by_cdf(cdf, rough))?.0)
+}
+
+/// Every other level of a half is known from the whole, so only the middles of parts are new.
+fn halve_by_cdf(cdf: Sampler, rough: &[Probe]) -> Result<Vec<Probe>> {
+    let mut middles = Vec::with_capacity(PARTS * rough.len());
+    for &Probe { lo, hi, .. } in rough {
+        let step = hi / PARTS as f64 - lo / PARTS as f64;
+        middles.extend((0..PARTS).map(|part| lo + step * (part as f64 + 0.5)));
+    }
+    let halves = |(whole, new): (&Probe, &[f64])| {
+        let level = |i: usize| if i % 2 == 0 { whole.levels[i / 2] } else { new[i / 2] };
+        let middle = midpoint(whole.lo, whole.hi);
+        [
+            Probe { lo: whole.lo, hi: middle, levels: array::from_fn(level) },
+            Probe { lo: middle, hi: whole.hi, levels: array::from_fn(|i| level(PARTS + i)) },
+        ]
+    };
+    Ok(rough.iter().zip(cdf(&middles)?.chunks(PARTS)).flat_map(halves).collect())
+}
+
+/// Tabulates a distribution function over the whole line. `breaks` are any jumps, kinks, poles
+/// and bumps of its density that are known; `what` names it if it does not rise from 0 to 1.
+pub fn tabulate_distribution(cdf: Sampler, breaks: &[f64], what: &str) -> Result<Shape> {
+    let octaves = (0..=FARTHEST_OCTAVE).map(f64::from);
+    let knots = sorted_distinct(both_signs(octaves).chain(breaks.iter().copied()).collect());
+    let levels = cdf(&knots)?;
+    let first = levels.iter().rposition(|&level| level < NEGLIGIBLE_TAIL).unwrap_or(0);
+    let last = levels.iter().position(|&level| level > 1.0 - NEGLIGIBLE_TAIL).unwrap_or(knots.len() - 1);
+    check_mass(if first < last { levels[knots.len() - 1] - levels[0] } else { 0.0 }, what)?;
+    tabulate_cdf(cdf, knots[first..=last].to_vec())
 }
 
 /// Integrates a function of which nothing is known but `hints` of where its mass may lie. It
 /// searches ever more finely until it has found all the mass; `what` names it if that fails.
 pub fn tabulate_density(density: Sampler, hints: &[f64], what: &str) -> Result<Shape> {
-    let fit = |spans: &[Span]| {
-        // The ends are read just inside, since a knot may sit on a jump or a pole.
-        let inside = |&(lo, hi): &Span| evenly(lo + 1e-9 * (hi - lo), hi - 1e-9 * (hi - lo), 2 * PARTS);
-        let mut heights = density(&spans.iter().flat_map(inside).collect::<Vec<f64>>())?;
-        heights.iter_mut().filter(|height| !height.is_finite()).for_each(|height| *height = 0.0);
-        let piece = |(&span, y): (&Span, &[f64])| {
-            let simpson = |i: usize| {
-                (y[2 * i] + 4.0 * y[2 * i + 1] + y[2 * i + 2]) / 6.0 * ((span.1 - span.0) / PARTS as f64)
-            };
-            Piece::fit(span, std::array::from_fn(simpson), 0.0)
-        };
-        Ok(spans.iter().zip(heights.chunks(2 * PARTS + 1)).map(piece).collect())
+    let integrate = |knots: Vec<f64>| {
+        let spans: Vec<_> = sorted_distinct(knots).windows(2).map(|span| (span[0], span[1])).collect();
+        refine(probe_density(density, &spans)?, |rough| {
+            let halves = |&Probe { lo, hi, .. }: &Probe| [(lo, midpoint(lo, hi)), (midpoint(lo, hi), hi)];
+            probe_density(density, &rough.iter().flat_map(halves).collect::<Vec<_>>())
+        })
     };
-    let hints = sorted_distinct(hints.to_vec());
-    let (lo, hi) = (hints.first().map_or(0.0, |&lo| lo), hints.last().map_or(0.0, |&hi| hi));
-    let scale = if hi > lo { hi - lo } else { 1.0 };
-    let mut found = (Shape::default(), 0.0);
-    for (per_octave, octaves) in [(1, 0), (2, 70), (64, 40), (1024, 40)] {
-        let outwards = (-8..60).step_by(2).map(|octave| scale * f64::from(octave).exp2());
-        let mut knots: Vec<f64> = outwards
-            .flat_map(|distance| [lo - distance, hi + distance])
-            .chain(hints.iter().copied())
-            .collect();
-        if octaves > 0 {
-            let ordinary = (-octaves * per_octave..=octaves * per_octave)
-                .map(|step| f64::from(step) / f64::from(per_octave));
-            let sizes = ordinary.chain((-1000..=1000).step_by(8).map(f64::from)).map(f64::exp2);
-            knots.extend(sizes.flat_map(|size| [-size, size]).chain([0.0]));
-        }
-        found = refine(knots, fit)?;
-        if (found.1 - 1.0).abs() < 1e-4 || found.1 > 1.0 && octaves > 0 {
+    let near = around(hints);
+    let (mut shape, mut mass) = integrate(near.clone())?;
+    for (per_octave, octaves) in SEARCHES {
+        if mass > 1.0 - MASS_FOUND {
             break;
         }
+        let steps = -octaves * per_octave..=octaves * per_octave;
+        let ordinary = steps.map(|step| f64::from(step) / f64::from(per_octave));
+        let extreme = (-FARTHEST_OCTAVE..=FARTHEST_OCTAVE).step_by(8).map(f64::from);
+        (shape, mass) = integrate(both_signs(ordinary.chain(extreme)).chain(near.iter().copied()).collect())?;
     }
-    if (found.1 - 1.0).abs() > 0.01 || found.1.is_nan() {
-        return Err(Error::NotADensity { what: what.into(), mass: found.1 });
+    check_mass(mass, what)?;
+    Ok(shape)
+}
+
+/// The hints, and points ever further from them, out to where the heaviest tails end.
+fn around(hints: &[f64]) -> Vec<f64> {
+    const OCTAVES: std::ops::Range<i32> = -8..80;
+    let mut knots = sorted_distinct(if hints.is_empty() { vec![0.0] } else { hints.to_vec() });
+    let (lo, hi) = (knots.first().map_or(0.0, |&lo| lo), knots.last().map_or(0.0, |&hi| hi));
+    let scale = if hi > lo { hi - lo } else { 1.0 };
+    let distances = OCTAVES.step_by(2).map(|octave| scale * f64::from(octave).exp2());
+    knots.extend(distances.flat_map(|distance| [lo - distance, hi + distance]));
+    knots
+}
+
+/// Zero, and plus and minus two to the power of each octave.
+fn both_signs(octaves: impl Iterator<Item = f64>) -> impl Iterator<Item = f64> {
+    octaves.map(f64::exp2).flat_map(|size| [-size, size]).chain([0.0])
+}
+
+/// Integrates each part of each span by Simpson's rule.
+fn probe_density(density: Sampler, spans: &[(f64, f64)]) -> Result<Vec<Probe>> {
+    /// The ends are read this share of the span inside it, since a knot may sit on a jump or a pole.
+    const INSET: f64 = 1e-9;
+    let inside = |&(lo, hi): &(f64, f64)| evenly(lo + INSET * (hi - lo), hi - INSET * (hi - lo), 2 * PARTS);
+    let mut heights = density(&spans.iter().flat_map(inside).collect::<Vec<f64>>())?;
+    heights.iter_mut().filter(|height| !height.is_finite()).for_each(|height| *height = 0.0);
+    let probe = |(&(lo, hi), y): (&(f64, f64), &[f64])| {
+        let weight = (hi - lo) / (6 * PARTS) as f64;
+        let mut levels = [0.0; PARTS + 1];
+        for (part, y) in y.windows(3).step_by(2).enumerate() {
+            levels[part + 1] = levels[part] + weight * y[0] + 4.0 * weight * y[1] + weight * y[2];
+        }
+        Probe { lo, hi, levels }
+    };
+    Ok(spans.iter().zip(heights.chunks(2 * PARTS + 1)).map(probe).collect())
+}
+
+fn check_mass(mass: f64, what: &str) -> Result<()> {
+    if (mass - 1.0).abs() <= MASS_TOLERANCE {
+        Ok(())
+    } else {
+        Err(Error::NotADensity { what: what.into(), mass })
     }
-    Ok(found.0)
 }
