@@ -1,3 +1,7 @@
 #' @keywords internal
 #' @useDynLib vfoldrobust, .registration = TRUE
 "_PACKAGE"
+
+#' @importFrom graphics lines
+#' @importFrom stats predict quantile simulate
+NULL

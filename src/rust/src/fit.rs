@@ -1,6 +1,6 @@
 //! A fit as the plain list that R keeps, and its d, p and q functions.
 
-use crate::session::{doubles, field, to_r};
+use crate::session::{doubles, field, to_r, watched};
 use extendr_api::prelude::*;
 use vfold_core::law::{Fitted, Shape};
 use vfold_core::sample::Atom;
@@ -27,15 +27,45 @@ pub fn fitted_from_r(fit: &Robj) -> Fitted {
     )
 }
 
-#[extendr]
-fn rust_curve(fit: Robj) -> Robj {
+/// Applies `function` of the fit to each point, and passes NA and NaN through.
+fn evaluate(fit: &Robj, points: &Robj, function: impl Fn(&Fitted, f64) -> f64) -> Robj {
+    const BETWEEN_CHECKS: usize = 1 << 16;
     to_r(|| {
-        let (x, y) = fitted_from_r(&fit).curve();
-        Ok(list!(x = x, y = y, law = fitted_to_r(&fitted_from_r(&fit))))
+        let (fitted, points) = (fitted_from_r(fit), doubles(points));
+        let mut result: Robj = Doubles::new(points.len()).into();
+        let values = result.as_real_slice_mut().expect("these are doubles");
+        watched(1, |runner| {
+            runner.expect_steps(points.len());
+            for (values, points) in values.chunks_mut(BETWEEN_CHECKS).zip(points.chunks(BETWEEN_CHECKS)) {
+                for (value, &point) in values.iter_mut().zip(points) {
+                    *value = if point.is_nan() { point } else { function(&fitted, point) };
+                }
+                runner.advance(points.len())?;
+            }
+            Ok(())
+        })?;
+        Ok(result)
     })
+}
+
+#[extendr]
+fn rust_fit_density(fit: Robj, points: Robj) -> Robj {
+    evaluate(&fit, &points, Fitted::density)
+}
+
+#[extendr]
+fn rust_fit_cdf(fit: Robj, points: Robj) -> Robj {
+    evaluate(&fit, &points, Fitted::cdf)
+}
+
+#[extendr]
+fn rust_fit_quantile(fit: Robj, levels: Robj) -> Robj {
+    evaluate(&fit, &levels, Fitted::quantile)
 }
 
 extendr_module! {
     mod fit;
-    fn rust_curve;
+    fn rust_fit_density;
+    fn rust_fit_cdf;
+    fn rust_fit_quantile;
 }

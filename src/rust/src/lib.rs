@@ -1,5 +1,7 @@
 //! The bindings between R and `vfold-core`. R checks the arguments; this crate only converts them.
 
+mod candidates;
+mod choose;
 mod compare;
 mod fit;
 mod session;
@@ -8,6 +10,7 @@ use extendr_api::prelude::*;
 
 extendr_module! {
     mod vfoldrobust;
+    use choose;
     use compare;
     use fit;
 }

@@ -4,6 +4,9 @@
 use extendr_api::prelude::*;
 use std::cell::RefCell;
 use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::time::Instant;
+use vfold_core::runner::Runner;
 use vfold_core::{Error, Result};
 
 thread_local! {
@@ -28,6 +31,25 @@ pub fn to_r<T: Into<Robj>>(work: impl FnOnce() -> Result<T>) -> Robj {
     failure
 }
 
+/// Runs `work` while R's `watch()` shows its progress and listens for Ctrl-C.
+pub fn watched<T>(threads: usize, work: impl FnOnce(&Runner) -> Result<T>) -> Result<T> {
+    let (started, was_watched) = (Instant::now(), AtomicBool::new(false));
+    let report = |share: f64, finished: bool| {
+        let watch = find_namespace("vfoldrobust").and_then(|package| package.local(sym!(watch))?.eval());
+        let seconds = started.elapsed().as_secs_f64();
+        call_r(&watch.map_err(|_| Error::Interrupted)?, pairlist!(share, seconds, finished))
+    };
+    let watcher = |share: f64| {
+        was_watched.store(true, Relaxed);
+        report(share, false).is_ok()
+    };
+    let result = work(&Runner::new(threads, &watcher));
+    if was_watched.into_inner() {
+        report(1.0, true)?;
+    }
+    result
+}
+
 /// Calls an R function that was wrapped by R's `for_rust()`, which returns its conditions.
 pub fn call_r(function: &Robj, arguments: Pairlist) -> Result<Robj> {
     // Only a jump gets past the wrapper, as when Ctrl-C comes before its handlers are set.
@@ -50,9 +72,31 @@ pub fn field(list: &Robj, name: &str) -> Robj {
     position.and_then(|position| list.as_list()?.elt(position).ok()).unwrap_or_default()
 }
 
+/// `NULL` reads as no values.
 pub fn doubles(vector: &Robj) -> &[f64] {
-    if vector.is_empty() {
+    if vector.is_null() {
         return &[];
     }
     vector.as_real_slice().expect("R passes doubles")
+}
+
+/// The doubles called `name` in a list, unless they are `NULL`.
+pub fn numbers(list: &Robj, name: &str) -> Option<Vec<f64>> {
+    field(list, name).as_real_vector()
+}
+
+pub fn counts(list: &Robj, name: &str) -> Option<Vec<usize>> {
+    numbers(list, name).map(|values| values.into_iter().map(|value| value as usize).collect())
+}
+
+pub fn number(list: &Robj, name: &str) -> Option<f64> {
+    doubles(&field(list, name)).first().copied()
+}
+
+pub fn words(list: &Robj, name: &str) -> Option<Vec<String>> {
+    field(list, name).as_string_vector()
+}
+
+pub fn word(list: &Robj, name: &str) -> String {
+    field(list, name).as_str().expect("R passes one string").into()
 }

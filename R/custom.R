@@ -1,0 +1,116 @@
+# The user's own estimator as a family of candidates.
+
+#' @export
+est_custom <- function(fit, params = list(NULL)) {
+  if (missing(fit) || !is.function(fit)) {
+    abort("candidates", "`fit` must be a function of `x` and `param` that returns a density.")
+  }
+  if (!(is.atomic(params) || is.list(params)) || length(params) == 0L || is.data.frame(params)) {
+    abort("candidates", "`params` must be a vector or a list, with an entry for each candidate.")
+  }
+  check_candidate_count(length(params))
+  params <- as.list(params)
+  is_number <- vapply(params, function(param) is.numeric(param) && length(param) == 1L, NA)
+  parameters <- if (all(is_number)) unlist(params, use.names = FALSE) else seq_along(params)
+  spec <- new_spec(
+    "custom", params,
+    fit = fit, labels = custom_labels(params), parameters = as.double(parameters)
+  )
+  new_candidates(list(spec))
+}
+
+# Each candidate's name in `params`, or else its value, or else its position.
+custom_labels <- function(params) {
+  label <- function(position) {
+    name <- names(params)[position]
+    param <- params[[position]]
+    if (!is.null(name) && !is.na(name) && nzchar(name)) {
+      name
+    } else if (!is.atomic(param) || length(param) != 1L) {
+      paste("custom estimator", position)
+    } else {
+      paste("custom estimator, param =", if (is.character(param)) param else format(param))
+    }
+  }
+  vapply(seq_along(params), label, "")
+}
+
+# Adds the function through which Rust fits a candidate. It returns the candidate's `density`, and
+# a function by which Rust can `refuse` its mass.
+with_trainer <- function(spec, seed) {
+  spec$log <- new.env()
+  spec$train <- for_rust(function(index, x, weights, fold) {
+    what <- paste0(
+      "The candidate \"", spec$labels[index], "\", ",
+      if (fold == 0) "on the whole sample," else paste0("in fold ", fold, ",")
+    )
+    run <- function(code) run_users_code(code, what, seed, spec$log)
+    density <- run(call_fit(spec$fit, x, spec$grid[[index]], weights))
+    if (!is.function(density)) {
+      abort("custom", what, " returned ", describe_value(density), ". Return a density function.")
+    }
+    list(
+      density = for_rust(function(points) check_heights(run(density(points)), points, what)),
+      refuse = for_rust(function(mass) {
+        abort(
+          c("custom", "density"), what, " has mass ", format(mass, digits = 4),
+          ". Return a density that integrates to 1."
+        )
+      })
+    )
+  })
+  spec
+}
+
+call_fit <- function(fit, x, param, weights) {
+  n <- length(x)
+  if ("weights" %in% names(formals(fit))) {
+    return(fit(x, param, weights = if (is.null(weights)) rep(1 / n, n) else weights / sum(weights)))
+  }
+  if (!is.null(weights)) {
+    # A systematic resample follows the weights as closely as n equal ones can.
+    x <- x[findInterval((seq_len(n) - 0.5) / n, cumsum(weights) / sum(weights)) + 1L]
+  }
+  fit(x, param)
+}
+
+# Runs `code` on a random stream of its own. Its errors are put down to `what`. Its warnings wait
+# in the `log`, since the caller's handlers are out of reach from inside Rust.
+run_users_code <- function(code, what, seed, log) {
+  on_error <- function(error) {
+    abort("custom", what, " failed: ", conditionMessage(error), parent = error)
+  }
+  on_warning <- function(warning) {
+    text <- conditionMessage(warning)
+    if (!text %in% log$texts) {
+      log$texts <- c(log$texts, text)
+      log$sources <- c(log$sources, what)
+    }
+    tryInvokeRestart("muffleWarning")
+  }
+  keep_seed({
+    set.seed(seed, "default", "default", "default")
+    tryCatch(withCallingHandlers(code, warning = on_warning), error = on_error)
+  })
+}
+
+replay_warnings <- function(spec) {
+  for (i in seq_along(spec$log$texts)) {
+    warn("custom", spec$log$sources[i], " warned: ", spec$log$texts[i])
+  }
+}
+
+check_heights <- function(heights, points, what) {
+  if (!(is.numeric(heights) || is.logical(heights)) || length(heights) != length(points)) {
+    abort(
+      "custom", what, " returned a function that does not give one number for each point. ",
+      "Wrap it in `Vectorize()`."
+    )
+  }
+  heights <- as.double(heights)
+  # An FFT leaves noise just below zero.
+  if (min(heights, 0, na.rm = TRUE) < -1e-9 * max(heights[is.finite(heights)], 0)) {
+    abort("custom", what, " takes negative values. Return a density, which has none.")
+  }
+  pmax(heights, 0)
+}

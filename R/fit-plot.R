@@ -1,0 +1,147 @@
+# A fit in base graphics.
+
+#' @export
+plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xlim = NULL,
+                               ylim = NULL, type = "l", col = "black", fill = "grey85", lty = 1,
+                               lwd = 1, zero.line = TRUE, ...) {
+  xlim <- if (is.null(xlim)) bulk_range(x) else as_numbers(xlim, "xlim", x$template)
+  if (is.null(xlab)) {
+    units <- if (inherits(x$template, "difftime")) paste0(" (", time_unit(x$template), ")")
+    xlab <- paste0(x$data.name, units)
+  }
+  # Given dates or times, plot() labels the axis with them.
+  graphics::plot(
+    restore_class(xlim, x$template), c(NA_real_, NA_real_),
+    type = "n", xlim = xlim, ylim = if (is.null(ylim)) c(0, plot_height(x, xlim)) else ylim,
+    main = if (is.null(main)) wrap_title(x$label) else main, xlab = xlab, ylab = ylab, ...
+  )
+  if (zero.line) {
+    graphics::abline(h = 0, col = "grey")
+  }
+  if (type != "n") {
+    lines.vfold_density(x, type = type, col = col, fill = fill, lty = lty, lwd = lwd)
+  }
+  graphics::mtext(describe_off_plot(x, plot_window()), line = 0.2, cex = 0.8 * graphics::par("cex"))
+  invisible(x)
+}
+
+#' @export
+lines.vfold_density <- function(x, type = "l", col = "black", fill = NA, ...) {
+  window <- plot_window()
+  if (x$family %in% c("histogram", "irregular")) {
+    draw_bars(x, window, border = col, col = fill, ...)
+  } else if (length(x$shape$mass) > 0L) {
+    graphics::lines(visible_curve(x, window), type = type, col = col, ...)
+  }
+  draw_atoms(x$atoms, col)
+  invisible(x)
+}
+
+plot_window <- function() {
+  range(graphics::grconvertX(0:1, "npc"))
+}
+
+wrap_title <- function(label) {
+  characters <- graphics::par("pin")[1L] / graphics::par("cin")[1L] / graphics::par("cex")
+  paste(strwrap(label, max(1.3 * characters, 20)), collapse = "\n")
+}
+
+# The fit without its atoms.
+continuous_part <- function(fit) {
+  fit$atoms <- fit$atoms[0L, ]
+  fit$template <- double()
+  fit
+}
+
+# The range that a plot should show: all of the curve and the atoms, less what lies so far out
+# that it would squash the rest.
+bulk_range <- function(fit) {
+  if (length(fit$shape$mass) == 0L) {
+    return(range(fit$x))
+  }
+  smooth <- continuous_part(fit)
+  widened <- function(tail, times) {
+    ends <- qvfold(c(tail, 1 - tail), smooth)
+    ends + c(-times, times) * diff(ends)
+  }
+  # The first fence stops at a few wild values, the second at a heavy tail.
+  fences <- rbind(widened(0.025, 0.5), widened(0.1, 2))
+  fence <- c(max(fences[, 1L]), min(fences[, 2L]))
+  # Stop where the mass does, rather than in a gap before the fence.
+  levels <- pvfold(fence, smooth) + c(2e-4, -2e-4)
+  shown <- qvfold(levels, smooth)
+  near <- abs(fit$atoms$value - mean(shown)) <= 3 * diff(shown)
+  range(shown, fit$atoms$value[near])
+}
+
+# The height of the curve's top, unless that is a pole, which would flatten the rest.
+plot_height <- function(fit, xlim) {
+  if (length(fit$shape$mass) == 0L) {
+    return(1)
+  }
+  smooth <- continuous_part(fit)
+  edges <- seq(min(xlim), max(xlim), length.out = 201L)
+  share <- 1 - sum(fit$atoms$mass)
+  averages <- share * diff(pvfold(edges, smooth)) / diff(edges)
+  typical <- stats::median(dvfold(qvfold(stats::ppoints(100L), smooth), fit))
+  top <- max(visible_curve(fit, range(xlim))$y)
+  min(top, max(2 * averages, 4 * typical, na.rm = TRUE))
+}
+
+# The fit's own points within the `window`, filled in for a plot that zooms or reaches further.
+visible_curve <- function(fit, window) {
+  support <- range(fit$shape$knots)
+  ends <- pmin(pmax(support, window[1L]), window[2L])
+  x <- sort(c(seq(ends[1L], ends[2L], length.out = 512L), fit$x[fit$x > ends[1L] & fit$x < ends[2L]]))
+  y <- dvfold(x, fit)
+  # The density drops to zero where the support ends.
+  drops <- ends == support
+  list(
+    x = c(ends[1L][drops[1L]], x, ends[2L][drops[2L]]),
+    y = c(0[drops[1L]], y, 0[drops[2L]])
+  )
+}
+
+draw_bars <- function(fit, window, ...) {
+  knots <- fit$shape$knots
+  heights <- dvfold(knots[-1L] - diff(knots) / 2, fit)
+  # Devices cannot draw a bar that reaches millions of widths off the page.
+  knots <- pmin(pmax(knots, window[1L]), window[2L])
+  visible <- diff(knots) > 0
+  if (any(visible)) {
+    graphics::rect(knots[-length(knots)][visible], 0, knots[-1L][visible], heights[visible], ...)
+  }
+}
+
+# A mass is no density, so a spike takes its share of the plot's height, and a label.
+draw_atoms <- function(atoms, col) {
+  if (nrow(atoms) == 0L) {
+    return(invisible())
+  }
+  top <- graphics::grconvertY(1, "npc") / 1.04
+  heights <- atoms$mass * top
+  graphics::segments(atoms$value, 0, atoms$value, heights, col = col, lwd = 2)
+  graphics::points(atoms$value, heights, col = col, pch = 16)
+  labelled <- utils::head(order(-atoms$mass), 10L)
+  is_left <- atoms$value[labelled] < mean(plot_window())
+  graphics::text(
+    atoms$value[labelled], heights[labelled], format_share(atoms$mass[labelled]),
+    pos = ifelse(is_left, 4L, 2L), col = col, cex = 0.8
+  )
+}
+
+# What lies outside the `window`, or "" if that is less than half an observation, or 0.5%.
+describe_off_plot <- function(fit, window) {
+  masses <- c(pvfold(window[1L], fit), 1 - pvfold(window[2L], fit))
+  notable <- masses >= min(0.5 / fit$n, 0.005) & masses >= 1e-6
+  if (!any(notable)) {
+    return("")
+  }
+  # Where the most extreme observation is expected.
+  farthest <- qvfold(c(0.5, fit$n - 0.5) / fit$n, fit)
+  parts <- sprintf(
+    "%s to the %s, out to %s",
+    sprintf("%.2g%%", 100 * masses), c("left", "right"), format_values(farthest, fit$template, 2)
+  )
+  paste("Off the plot:", paste(parts[notable], collapse = "; "))
+}

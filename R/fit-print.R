@@ -1,0 +1,125 @@
+# A fit in words.
+
+#' @export
+print.vfold_density <- function(x, digits = 4, ...) {
+  say <- function(heading, text) {
+    if (length(text) > 0L) {
+      cat(sprintf("%-11s%s\n", c(heading, character(length(text) - 1L)), text), sep = "")
+    }
+  }
+  quartiles <- qvfold(c(0.25, 0.5, 0.75), x)
+  cat("Density estimate of ", x$data.name, " (", format_count(x$n), " values)\n", sep = "")
+  say("Winner:", c(x$label, x$description[!is.na(x$description)]))
+  say("Chosen:", describe_contest(x))
+  say("Rounding:", describe_rounding(x, digits))
+  say("Atoms:", describe_atoms(x, digits))
+  say("Bounds:", if (any(is.finite(x$bounds))) describe_bounds(x, digits))
+  say("Quartiles:", toString(format_values(quartiles, x$template, digits)))
+  invisible(x)
+}
+
+describe_contest <- function(fit) {
+  if (fit$candidates == 0L) {
+    return(NULL)
+  }
+  paste0(
+    "among ", count_of(fit$candidates, "candidate"), " by \"", fit$criterion, "\", on ",
+    if (fit$folds == 1L) "a hold-out" else count_of(fit$folds, "fold"),
+    if (fit$repeats > 1L) paste(",", fit$repeats, "times over")
+  )
+}
+
+describe_rounding <- function(fit, digits) {
+  if (fit$resolution == 0) {
+    return(NULL)
+  }
+  unit <- paste(c(format(fit$resolution, digits = digits), time_unit(fit$template)), collapse = " ")
+  paste0(
+    if (fit$resolution_varies) "to a step that varies, up to about " else "to a unit of ", unit,
+    "; each value is spread over its cell"
+  )
+}
+
+describe_atoms <- function(fit, digits, most = 5L) {
+  atoms <- fit$atoms
+  shown <- sort(utils::head(order(-atoms$mass), most))
+  c(
+    sprintf(
+      "%s of the mass at %s",
+      format_share(atoms$mass[shown]), format_values(atoms$value[shown], fit$template, digits)
+    ),
+    if (nrow(atoms) > most) paste("and", nrow(atoms) - most, "more, in `$atoms`")
+  )
+}
+
+describe_bounds <- function(fit, digits) {
+  paste(format_values(fit$bounds, fit$template, digits), collapse = " to ")
+}
+
+count_of <- function(count, noun) {
+  paste0(format_count(count), " ", noun, if (count != 1L) "s")
+}
+
+format_share <- function(share) {
+  sprintf("%.3g%%", 100 * share)
+}
+
+# Numbers in the class of the data, with enough digits to tell them apart at any offset.
+format_values <- function(numbers, template, digits) {
+  numbers <- as.double(numbers)
+  if (inherits(template, "Date")) {
+    return(format(restore_class(round(numbers), template)))
+  }
+  if (inherits(template, "POSIXct")) {
+    return(format(restore_class(round(numbers), template), usetz = TRUE))
+  }
+  finite <- unique(numbers[is.finite(numbers)])
+  if (length(finite) > 1L) {
+    digits <- digits + max(0, floor(log10(max(abs(finite)) / diff(range(finite)))))
+  }
+  text <- vapply(numbers, format, "", digits = min(digits, 17))
+  if (is.object(template)) sprintf("%s %s", text, time_unit(template)) else text
+}
+
+#' @export
+summary.vfold_density <- function(object, x = NULL, ...) {
+  check_no_dots(..., .known = "x")
+  families <- object$leaders[order(object$leaders$score), ]
+  families$behind <- ifelse(families$score == object$score, 0, families$score - object$score)
+  rownames(families) <- NULL
+  values <- if (is.null(x)) object$values else check_rows(x, NULL, NULL, na.rm = TRUE)$x
+  bandwidths <- if (!is.na(object$bw)) c(chosen = object$bw, peer_bandwidths(values))
+  structure(
+    list(fit = object, families = families, bandwidths = bandwidths),
+    class = "summary.vfold_density"
+  )
+}
+
+# What R's own selectors make of the same values: NA where they fail.
+peer_bandwidths <- function(values) {
+  if (is.null(values)) {
+    return(NULL)
+  }
+  or_na <- function(rule) {
+    tryCatch(apply_rule(rule, values), vfoldrobust_error = function(error) NA_real_)
+  }
+  c(bw.ucv = or_na("ucv"), bw.SJ = or_na("SJ"))
+}
+
+#' @export
+print.summary.vfold_density <- function(x, digits = 4, ...) {
+  print(x$fit, digits = digits)
+  if (nrow(x$families) > 0L) {
+    cat("\nThe best of each family (the lowest score wins):\n")
+    shown <- x$families[c("family", "score", "behind", "label")]
+    print(shown, digits = digits, right = FALSE, row.names = FALSE)
+  }
+  if (!is.null(x$bandwidths)) {
+    cat("\nBandwidths:\n")
+    print(x$bandwidths, digits = digits)
+  }
+  if (length(x$bandwidths) == 1L) {
+    cat("To see bw.ucv and bw.SJ for so many values, give the data: summary(fit, x).\n")
+  }
+  invisible(x)
+}

@@ -1,0 +1,164 @@
+# The fit, and its density, distribution, quantile and random functions.
+
+# The number of the fit's layout. Raise it when a field changes meaning, and keep reading the old.
+fit_format <- 1L
+
+# A kernel fit keeps up to this many values, from which summary() computes other bandwidths.
+most_kept_values <- 20000
+
+new_fit <- function(choice, request, call) {
+  call <- without_inline_data(call)
+  winner <- if (length(choice$winner$family) > 0L) {
+    entry_table(choice$winner, choice$specs)
+  } else {
+    list(family = NA_character_, label = "atoms only", parameter = NA_real_)
+  }
+  leaders <- entry_table(choice$leaders, choice$specs)
+  leaders$score <- choice$leader_scores
+  keeps_values <- !is.na(choice$bw) && length(request$x) <= most_kept_values
+  fit <- list(
+    x = choice$x,
+    y = choice$y,
+    bw = choice$bw,
+    n = length(request$x),
+    call = call,
+    data.name = deparse(call$x, width.cutoff = 500L, nlines = 1L),
+    has.na = FALSE,
+    family = winner$family,
+    label = winner$label,
+    parameter = winner$parameter,
+    description = choice$description,
+    score = choice$score,
+    criterion = request$criterion,
+    candidates = choice$candidates,
+    folds = choice$folds,
+    repeats = choice$repeats,
+    leaders = leaders,
+    resolution = choice$resolution,
+    resolution_varies = choice$resolution_varies,
+    bounds = request$bounds,
+    atoms = list2DF(choice$law$atoms),
+    shape = choice$law$shape,
+    template = request$template,
+    values = if (keeps_values) sort(request$x),
+    format = fit_format
+  )
+  structure(fit, class = c("vfold_density", "density"))
+}
+
+# do.call() puts whole vectors and functions in the call, which would print for pages.
+without_inline_data <- function(call) {
+  if (is.function(call[[1L]])) {
+    call[[1L]] <- quote(vfold_density)
+  }
+  abridge <- function(argument) {
+    is_short <- is.language(argument) || (!is.recursive(argument) && length(argument) <= 5L)
+    if (is_short) argument else as.name(paste0("<", class(argument)[1L], ">"))
+  }
+  as.call(lapply(call, abridge))
+}
+
+check_fit <- function(fit) {
+  if (missing(fit) || !inherits(fit, "vfold_density")) {
+    abort("fit", "`fit` must be a result of `vfold_density()`. Give it as the second argument.")
+  }
+  if (!isTRUE(fit$format <= fit_format)) {
+    abort("fit", "`fit` was not made by this or an earlier version of vfoldrobust. Update it.")
+  }
+  fit
+}
+
+#' @export
+dvfold <- function(x, fit) {
+  check_fit(fit)
+  shaped_like(from_rust(rust_fit_density(fit, as_points(x, "x", fit$template))), x)
+}
+
+#' @export
+pvfold <- function(q, fit) {
+  check_fit(fit)
+  shaped_like(from_rust(rust_fit_cdf(fit, as_points(q, "q", fit$template))), q)
+}
+
+#' @export
+qvfold <- function(p, fit) {
+  check_fit(fit)
+  levels <- as_points(p, "p")
+  if (min(levels, 0, na.rm = TRUE) < 0 || max(levels, 1, na.rm = TRUE) > 1) {
+    warn("probability", "`p` has values outside [0, 1], which give NaN. Give probabilities.")
+    levels[levels < 0 | levels > 1] <- NaN
+  }
+  restore_class(shaped_like(from_rust(rust_fit_quantile(fit, levels)), p), fit$template)
+}
+
+#' @export
+rvfold <- function(n, fit) {
+  check_fit(fit)
+  n <- if (length(n) > 1L) length(n) else check_count(n, "n", 0, limits$values)
+  # One draw has 32 bits, which would tie in large samples; rnorm() too joins a pair.
+  levels <- (floor(stats::runif(n, 0, 2^20)) + stats::runif(n)) / 2^20
+  restore_class(from_rust(rust_fit_quantile(fit, levels)), fit$template)
+}
+
+# Like dnorm(), these functions take a matrix of points.
+as_points <- function(x, name, template = double()) {
+  as_numbers(if (is.matrix(x)) c(x) else x, name, template)
+}
+
+shaped_like <- function(values, x) {
+  if (is.atomic(x) && !is.null(attributes(x))) {
+    kept <- intersect(names(attributes(x)), c("names", "dim", "dimnames"))
+    attributes(values) <- attributes(x)[kept]
+  }
+  values
+}
+
+#' @export
+predict.vfold_density <- function(object, newdata = object$x, type = c("density", "cdf"), ...) {
+  check_no_dots(..., .known = c("newdata", "type"))
+  type <- check_choice(type, c("density", "cdf"), "type")
+  evaluate <- if (type == "density") dvfold else pvfold
+  evaluate(as_points(newdata, "newdata", object$template), object)
+}
+
+#' @export
+quantile.vfold_density <- function(x, probs = seq(0, 1, 0.25), names = TRUE, ...) {
+  check_no_dots(..., .known = c("probs", "names"))
+  if (!is.numeric(probs) || any(probs < 0 | probs > 1, na.rm = TRUE)) {
+    abort("argument", "`probs` must be numbers from 0 to 1.")
+  }
+  quantiles <- qvfold(as.double(probs), x)
+  if (check_flag(names, "names")) {
+    names(quantiles) <- sprintf("%.7g%%", 100 * probs)
+  }
+  quantiles
+}
+
+#' @export
+simulate.vfold_density <- function(object, nsim = 1, seed = NULL, n = object$n, ...) {
+  check_no_dots(..., .known = c("nsim", "seed", "n"))
+  n <- check_count(n, "n", 1, limits$values)
+  nsim <- check_count(nsim, "nsim", 1, limits$values %/% n)
+  draw <- function(state) {
+    force(state)
+    samples <- lapply(seq_len(nsim), function(sample) rvfold(n, object))
+    structure(list2DF(stats::setNames(samples, paste0("sim_", seq_len(nsim)))), seed = state)
+  }
+  # The generic's contract: record the stream's state, and leave it alone if given a seed.
+  if (is.null(seed)) {
+    if (is.null(globalenv()[[".Random.seed"]])) {
+      stats::runif(1)
+    }
+    return(draw(globalenv()[[".Random.seed"]]))
+  }
+  check_seed(seed)
+  keep_seed({
+    set.seed(seed)
+    draw(structure(seed, kind = as.list(RNGkind())))
+  })
+}
+
+#' @export
+as.data.frame.vfold_density <- function(x, row.names = NULL, optional = FALSE, ...) {
+  data.frame(x = restore_class(x$x, x$template), y = x$y, row.names = row.names)
+}

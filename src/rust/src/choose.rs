@@ -1,0 +1,147 @@
+//! The entry points that choose among candidates. Each takes the list from R's `check_request()`.
+
+use crate::candidates::with_specs;
+use crate::fit::fitted_to_r;
+use crate::session::{counts, doubles, field, number, to_r, watched, words};
+use extendr_api::prelude::*;
+use vfold_core::criteria::Criterion;
+use vfold_core::estimators::Spec;
+use vfold_core::runner::Runner;
+use vfold_core::sample::folds::Split;
+use vfold_core::sample::{Input, Rounding, Sample};
+use vfold_core::select::{self, Entry, Settings};
+use vfold_core::Result;
+
+struct Job<'a> {
+    sample: &'a Sample<'a>,
+    specs: &'a [Spec<'a>],
+    criteria: &'a [Criterion],
+    settings: &'a Settings<'a>,
+    runner: &'a Runner<'a>,
+}
+
+/// Prepares the sample, and hands `work` all that the core's entry points take.
+fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) -> Result<T>) -> Robj {
+    to_r(|| {
+        let required = |name| number(request, name).expect("R passes this number");
+        let [values, weights, bounds] = ["x", "weights", "bounds"].map(|name| field(request, name));
+        let input = Input {
+            values: doubles(&values),
+            weights: weights.as_real_slice(),
+            bounds: (doubles(&bounds)[0], doubles(&bounds)[1]),
+            resolution: number(request, "resolution"),
+        };
+        let labels = counts(request, "folds");
+        let split = match (&labels, number(request, "holdout")) {
+            (Some(labels), _) => Split::Given(labels),
+            (None, Some(share)) => Split::Holdout(share),
+            (None, None) => Split::Folds(required("V") as usize),
+        };
+        let settings = &Settings {
+            split,
+            repeats: number(request, "repeats").map(|repeats| repeats as usize),
+            seed: required("seed") as i64 as u64,
+            theta: required("theta"),
+        };
+        let names = words(request, "criterion").unwrap_or_default();
+        let criteria = &names.iter().map(|name| name.parse()).collect::<Result<Vec<Criterion>>>()?;
+        with_specs(candidates, |specs| {
+            watched(required("threads") as usize, |runner| {
+                let keep_values = specs.iter().any(|spec| matches!(spec, Spec::Custom { .. }));
+                let sample = &Sample::prepare(input, keep_values, runner)?;
+                work(Job { sample, specs, criteria, settings, runner })
+            })
+        })
+    })
+}
+
+/// The columns of a table of candidates. Positions count from 1.
+fn entries_to_r<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> List {
+    let positions =
+        |of: fn(&Entry) -> usize| entries.clone().map(|entry| of(entry) as i32 + 1).collect_robj();
+    list!(
+        family = entries.clone().map(|entry| entry.family).collect::<Vec<_>>(),
+        label = entries.clone().map(|entry| entry.label.as_str()).collect::<Vec<_>>(),
+        parameter = entries.clone().map(|entry| entry.parameter).collect_robj(),
+        spec = positions(|entry| entry.spec),
+        index = positions(|entry| entry.index),
+        series = positions(|entry| entry.series)
+    )
+}
+
+#[extendr]
+fn rust_atoms(request: Robj) -> Robj {
+    run(&request, &List::new(0).into(), |job| {
+        Ok(job.sample.atoms.iter().map(|atom| atom.value).collect_robj())
+    })
+}
+
+#[extendr]
+fn rust_bandwidth(request: Robj, candidates: Robj) -> Robj {
+    run(&request, &candidates, |job| {
+        let (bw, at_edge) =
+            select::bandwidth(job.sample, job.specs, job.criteria[0], job.settings, job.runner)?;
+        Ok(list!(bw = bw, at_edge = at_edge, only_atoms = job.sample.data.is_none()))
+    })
+}
+
+#[extendr]
+fn rust_breaks(request: Robj, candidates: Robj) -> Robj {
+    run(&request, &candidates, |job| {
+        select::breaks(job.sample, job.specs, job.criteria[0], job.settings, job.runner)
+    })
+}
+
+#[extendr]
+fn rust_choose(request: Robj, candidates: Robj) -> Robj {
+    run(&request, &candidates, |job| {
+        let choice = select::choose(job.sample, job.specs, job.criteria[0], job.settings, job.runner)?;
+        let (x, y) = choice.fitted.curve();
+        Ok(list!(
+            x = x,
+            y = y,
+            law = fitted_to_r(&choice.fitted),
+            winner = entries_to_r(choice.winner.iter()),
+            score = choice.score,
+            bw = choice.bandwidth,
+            description = choice.description,
+            leaders = entries_to_r(choice.leaders.iter().map(|(entry, _)| entry)),
+            leader_scores = choice.leaders.iter().map(|&(_, score)| score).collect_robj(),
+            candidates = choice.candidates as i32,
+            folds = choice.folds as i32,
+            repeats = choice.repeats as i32,
+            at_edge = choice.at_edge,
+            resolution = job.sample.rounding.unit(),
+            resolution_varies = matches!(job.sample.rounding, Rounding::Varying(_))
+        ))
+    })
+}
+
+#[extendr]
+fn rust_scores(request: Robj, candidates: Robj) -> Robj {
+    run(&request, &candidates, |job| {
+        let table = select::scores(job.sample, job.specs, job.criteria, job.settings, job.runner)?;
+        Ok(list!(entries = entries_to_r(table.entries.iter()), scores = List::from_values(table.scores)))
+    })
+}
+
+#[extendr]
+fn rust_fit_all(request: Robj, candidates: Robj) -> Robj {
+    run(&request, &candidates, |job| {
+        let fits = select::fit_all(job.sample, job.specs, job.runner)?;
+        Ok(list!(
+            entries = entries_to_r(fits.iter().map(|(entry, _)| entry)),
+            fits = List::from_values(fits.iter().map(|(_, fitted)| fitted_to_r(fitted)))
+        ))
+    })
+}
+
+extendr_module! {
+    mod choose;
+    fn rust_atoms;
+    fn rust_bandwidth;
+    fn rust_breaks;
+    fn rust_choose;
+    fn rust_scores;
+    fn rust_fit_all;
+}
