@@ -1,8 +1,12 @@
 //! From what the user asked for to families with grids that suit the sample.
 
 use super::custom::Custom;
+use super::histogram::Histogram;
+use super::irregular::Irregular;
 use super::kernel::Kernels;
+use super::projection::Projection;
 use super::scale::{Recipe, Rescaled};
+use super::wavelet::Wavelets;
 use super::{BoxedFamily, Scale, Spec};
 use crate::runner::Runner;
 use crate::sample::Data;
@@ -27,15 +31,22 @@ pub fn build<'a>(specs: &[Spec<'a>], data: &Data, _runner: &Runner) -> Result<Ve
     Ok(all)
 }
 
-fn family<'a>(spec: &Spec<'a>, data: &Data, _only_histograms: bool) -> Result<BoxedFamily<'a>> {
+fn family<'a>(spec: &Spec<'a>, data: &Data, only_histograms: bool) -> Result<BoxedFamily<'a>> {
     Ok(match spec.clone() {
         Spec::Kernel { bandwidths, kernel, scale } => {
             let kernel = kernel.parse()?;
             on_scale(data, &scale, false, |data| Box::new(Kernels::new(data, bandwidths, kernel)))?
         }
 
-        Spec::Histogram { .. } | Spec::Irregular { .. } | Spec::Projection { .. } | Spec::Wavelet { .. } => {
-            return Err(Error::NothingFits)
+        Spec::Histogram { bins } => Box::new(Histogram::new(data, bins, only_histograms)),
+        Spec::Irregular { bins } => Box::new(Irregular::new(data, bins, only_histograms)),
+        Spec::Projection { terms, basis, scale } => {
+            let basis = basis.parse()?;
+            on_scale(data, &scale, false, |data| Box::new(Projection::new(data, terms, basis)))?
+        }
+        Spec::Wavelet { thresholds, wavelet, rule, scale } => {
+            let (wavelet, rule) = (wavelet.parse()?, rule.parse()?);
+            on_scale(data, &scale, false, |data| Box::new(Wavelets::new(data, thresholds, wavelet, rule)))?
         }
 
         Spec::Custom { count, fit } => Box::new(Custom::new(count, fit)),

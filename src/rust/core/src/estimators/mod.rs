@@ -2,9 +2,16 @@
 
 mod build;
 mod custom;
+mod histogram;
+mod irregular;
 pub mod kernel;
+mod projection;
 mod scale;
+mod span;
 mod spec;
+#[cfg(test)]
+pub(crate) mod testing;
+mod wavelet;
 
 pub use build::{build, Series};
 pub use spec::{CustomFit, Scale, Spec};

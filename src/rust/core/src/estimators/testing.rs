@@ -1,0 +1,26 @@
+//! Samples and fits for the families' unit tests.
+
+use super::Family;
+use crate::law::BoxedLaw;
+use crate::runner::Runner;
+use crate::sample::{Data, Input, Sample, Support};
+use rand::{Rng, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+pub fn normal(n: usize, seed: u64) -> Vec<f64> {
+    Xoshiro256PlusPlus::seed_from_u64(seed).sample_iter(StandardNormal).take(n).collect()
+}
+
+pub fn uniform(n: usize, seed: u64) -> Vec<f64> {
+    Xoshiro256PlusPlus::seed_from_u64(seed).random_iter().take(n).collect()
+}
+
+pub fn prepared(values: &[f64], bounds: Support, resolution: Option<f64>) -> Data {
+    let input = Input { bounds, resolution, ..Input::plain(values) };
+    Sample::prepare(input, false, &Runner::unwatched(1)).unwrap().data.unwrap()
+}
+
+pub fn fitted(family: &dyn Family, data: &Data, candidate: usize) -> BoxedLaw {
+    family.refit(data, candidate).unwrap().unwrap()
+}
