@@ -98,7 +98,8 @@ fn sum_cells(t: &[f32], u: &[f32], shares: &[f32], term: impl Fn(f32, f32, f32) 
             sums[lane] += term(t[lane], u[lane], shares[lane]);
         }
     }
-    sums.into_iter().map(f64::from).sum()
+    // Seeing how the lanes are added up, the compiler would give up on vectors for the loop.
+    std::hint::black_box(sums).into_iter().map(f64::from).sum()
 }
 
 #[inline(always)]

@@ -52,6 +52,11 @@ pub trait Family: Send + Sync {
     /// Edges, in any order, of cells fine enough to tell the candidates apart.
     fn edges(&self, data: &Data) -> Vec<f64>;
 
+    /// How many of the nearly empty cells of heavy tails are enough to stand for them all.
+    fn light_cells(&self, _data: &Data) -> usize {
+        4000
+    }
+
     /// Fits the `wanted` candidates, whose indices ascend, and hands them over in any order. A
     /// candidate that cannot be fitted to these data is left out, and then cannot win.
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()>;

@@ -23,9 +23,11 @@ pub struct Trial {
 }
 
 impl Trial {
-    fn new(candidates: usize, cells: usize, fold: &Validation) -> Self {
+    fn new(candidates: usize, cells: usize, mesh: &Mesh, fold: &Validation) -> Self {
         let mut shares = vec![0.0; cells];
-        fold.iter().filter(|held| held.cell < cells).for_each(|held| shares[held.cell] = held.share as f32);
+        fold.iter()
+            .filter(|held| held.cell < cells)
+            .for_each(|held| shares[held.cell] = (held.share * mesh.counts[held.cell]) as f32);
         let (fitted, zeros) = (vec![false; candidates], vec![0.0; candidates]);
         Self {
             roots: Array2::zeros((candidates, cells)),
@@ -58,8 +60,9 @@ impl<'a> Arena<'a> {
         criteria: &'a [Criterion],
         runner: &'a Runner<'a>,
     ) -> Self {
-        let mesh =
-            Mesh::new(data, field.series.iter().flat_map(|series| series.family.edges(data)).collect());
+        let families = || field.series.iter().map(|series| &series.family);
+        let light_cells = families().map(|family| family.light_cells(data)).max().unwrap_or(0);
+        let mesh = Mesh::new(data, families().flat_map(|family| family.edges(data)).collect(), light_cells);
         Self { field, data, runner, criteria, mesh }
     }
 
@@ -76,8 +79,10 @@ impl<'a> Arena<'a> {
         let (series, count) = (&self.field.series, self.field.candidates.len());
         let batches: Vec<Batch> = folds.chunks(LANES).map(|folds| Batch::new(self.data, folds)).collect();
         let held: Vec<Validation> = folds.iter().map(|fold| self.mesh.validation(self.data, fold)).collect();
-        let trials: Vec<Mutex<Trial>> =
-            held.iter().map(|fold| Mutex::new(Trial::new(count, self.kept_cells(), fold))).collect();
+        let trials: Vec<Mutex<Trial>> = held
+            .iter()
+            .map(|fold| Mutex::new(Trial::new(count, self.kept_cells(), &self.mesh, fold)))
+            .collect();
         let fitting: usize = series.iter().map(|series| series.family.cost(self.data)).sum();
         let alone = series.iter().any(|series| series.family.stays_on_calling_thread());
         let nanoseconds = if alone { 0 } else { folds.len() * (fitting + 2 * count * self.mesh.edges.len()) };
@@ -91,8 +96,8 @@ impl<'a> Arena<'a> {
 
     fn fit(&self, series: usize, batch: &Batch, held: &[Validation], trials: &[Mutex<Trial>]) -> Result<()> {
         let (family, wanted) = (&self.field.series[series].family, &self.field.series[series].wanted);
-        let widths = &self.mesh.widths;
-        let mut masses = vec![0.0; widths.len()];
+        let mesh = &self.mesh;
+        let mut masses = vec![0.0; mesh.widths.len()];
         family.fit_batch(batch, wanted, &self.mesh.edges, &mut |index, lane, cdf| {
             let (number, trial) =
                 (self.field.number(series, index), &mut *trials[lane].lock().expect("no task panicked"));
@@ -101,17 +106,18 @@ impl<'a> Arena<'a> {
                 #[inline(always)]
                 || {
                     cell_masses(cdf, &mut masses);
-                    roots.iter_mut().zip(&masses).for_each(|(root, &mass)| *root = (mass as f32).sqrt());
+                    for ((root, mass), count) in roots.iter_mut().zip(&masses).zip(&mesh.counts) {
+                        *root = ((mass * count) as f32).sqrt();
+                    }
                 },
             );
             trial.fitted[number] = true;
             if self.criteria.contains(&Criterion::LeastSquares) {
-                trial.least_squares[number] = contrasts::least_squares(&masses, widths, &held[lane]);
+                trial.least_squares[number] = contrasts::least_squares(&masses, mesh, &held[lane]);
             }
             if self.criteria.contains(&Criterion::KullbackLeibler) {
                 let far = |point: f64| family.far_log_density(batch.training(lane), index, point);
-                trial.kullback_leibler[number] =
-                    contrasts::kullback_leibler(&masses, widths, &held[lane], far);
+                trial.kullback_leibler[number] = contrasts::kullback_leibler(&masses, mesh, &held[lane], far);
             }
             if lane == 0 {
                 self.runner.advance(batch.folds.len())

@@ -2,12 +2,11 @@
 //! it carries `N` sets of weights at once, one for each fold.
 
 use super::shapes::Kernel;
-use crate::numeric::{floor, vectorized};
+use crate::numeric::{floor, midpoint, vectorized};
 use crate::sample::{Block, Support};
 use std::array::from_fn;
 
-/// A block wider than this many steps dwarfs the kernel, and is left as it is.
-const WIDEST_BINNED: f64 = 256.0;
+const FARTHEST_NODE: f64 = (1u64 << 60) as f64;
 
 #[inline(always)]
 fn add_scaled<const N: usize>(sum: &mut [f64; N], factor: f64, weights: &[f64; N]) {
@@ -16,10 +15,19 @@ fn add_scaled<const N: usize>(sum: &mut [f64; N], factor: f64, weights: &[f64; N
     }
 }
 
+#[derive(Clone, Copy)]
+pub struct Setting {
+    /// Where node 0 stands.
+    pub origin: f64,
+    pub support: Support,
+    /// In steps. A wider block is a plateau, and is not smoothed.
+    pub widest_binned: f64,
+}
+
 pub struct Lattice<const N: usize> {
-    origin: f64,
+    setting: Setting,
     pub step: f64,
-    support: Support,
+    per_step: f64,
     /// The nodes that hold weight, in order.
     nodes: Vec<i64>,
     weights: Vec<[f64; N]>,
@@ -30,21 +38,22 @@ pub struct Lattice<const N: usize> {
 }
 
 impl<const N: usize> Lattice<N> {
-    fn empty(origin: f64, step: f64, support: Support, capacity: usize) -> Self {
+    fn empty(setting: Setting, step: f64, capacity: usize) -> Self {
         let (nodes, weights) = (Vec::with_capacity(capacity), Vec::with_capacity(capacity));
-        Self { origin, step, support, nodes, weights, before: Vec::new(), plateaus: Vec::new() }
+        Self {
+            setting,
+            step,
+            per_step: step.recip(),
+            nodes,
+            weights,
+            before: Vec::new(),
+            plateaus: Vec::new(),
+        }
     }
 
     /// Bins the `blocks`, and their mirror images within `reach` of each finite end of the support.
-    pub fn new(
-        blocks: &[Block],
-        weights: &[[f64; N]],
-        support: Support,
-        origin: f64,
-        step: f64,
-        reach: f64,
-    ) -> Self {
-        let mut lattice = Self::empty(origin, step, support, blocks.len().min(1024));
+    pub fn new(blocks: &[Block], weights: &[[f64; N]], setting: Setting, step: f64, reach: f64) -> Self {
+        let (mut lattice, support) = (Self::empty(setting, step, blocks.len().min(512)), setting.support);
         let mirrored = |end: f64| {
             let near = blocks
                 .iter()
@@ -71,38 +80,47 @@ impl<const N: usize> Lattice<N> {
         lattice
     }
 
-    /// The same data at twice the step, unless that would bring a plateau onto the lattice.
-    pub fn coarsened(&self) -> Option<Self> {
-        if self.plateaus.iter().any(|(lo, hi, _)| hi - lo <= 2.0 * WIDEST_BINNED * self.step) {
-            return None;
-        }
-        let mut coarse = Self::empty(self.origin, 2.0 * self.step, self.support, self.nodes.len() + 1);
-        coarse.plateaus.clone_from(&self.plateaus);
+    /// The same data at twice the step.
+    pub fn coarsened(&self) -> Self {
+        let mut coarse = Self::empty(self.setting, 2.0 * self.step, self.nodes.len() + 1);
+        let mut plateaus = self.plateaus.iter().peekable();
         vectorized(
             #[inline(always)]
             || {
                 for (&node, weights) in self.nodes.iter().zip(&self.weights) {
+                    while let Some((lo, hi, weights)) =
+                        plateaus.next_if(|(lo, hi, _)| self.place(midpoint(*lo, *hi)) < node as f64)
+                    {
+                        coarse.bin(*lo, *hi, weights);
+                    }
                     coarse.share(node >> 1, 1.0, 0.5 * (node & 1) as f64, weights);
                 }
+                plateaus.for_each(|(lo, hi, weights)| coarse.bin(*lo, *hi, weights));
                 coarse.cumulate();
             },
         );
-        Some(coarse)
+        coarse
+    }
+
+    /// A point in steps from the origin.
+    #[inline(always)]
+    fn place(&self, point: f64) -> f64 {
+        (point - self.setting.origin) * self.per_step
     }
 
     #[inline(always)]
     fn bin(&mut self, lo: f64, hi: f64, weights: &[f64; N]) {
-        let (from, to) = ((lo - self.origin) / self.step, (hi - self.origin) / self.step);
-        let (first, last) = (floor(from), floor(to));
-        if first >= last {
-            self.share(first, 1.0, (0.5 * (from + to) - first as f64).clamp(0.0, 1.0), weights);
-        } else if to - from > WIDEST_BINNED {
+        let (from, to) = (self.place(lo), self.place(hi));
+        let first = from.floor();
+        if to - first < 1.0 {
+            self.share(floor(first), 1.0, 0.5 * (from + to) - first, weights);
+        } else if to - from > self.setting.widest_binned {
             self.plateaus.push((lo, hi, *weights));
         } else {
-            let (from, to) = (from - first as f64, to - first as f64);
-            for cell in 0..=last - first {
+            let (from, to) = (from - first, to - first);
+            for cell in 0..=to as i64 {
                 let (start, end) = ((from - cell as f64).max(0.0), (to - cell as f64).min(1.0));
-                self.share(first + cell, (end - start) / (to - from), 0.5 * (start + end), weights);
+                self.share(floor(first) + cell, (end - start) / (to - from), 0.5 * (start + end), weights);
             }
         }
     }
@@ -116,11 +134,11 @@ impl<const N: usize> Lattice<N> {
                 self.weights.push([0.0; N]);
             }
         }
-        // Data come in order, so the two nodes are now the last two.
-        if let [.., lower, upper] = &mut self.weights[..] {
-            add_scaled(lower, amount * (1.0 - offset), weights);
-            add_scaled(upper, amount * offset, weights);
-        }
+        // Data come in order, so the two nodes are at or next to the end.
+        let back = (self.nodes[self.nodes.len() - 1] - node) as usize;
+        let lower = (self.nodes.len() - 1).saturating_sub(back);
+        add_scaled(&mut self.weights[lower], amount * (1.0 - offset), weights);
+        add_scaled(&mut self.weights[lower + 1], amount * offset, weights);
     }
 
     #[inline(always)]
@@ -140,7 +158,7 @@ impl<const N: usize> Lattice<N> {
         vectorized(
             #[inline(always)]
             || {
-                let (lo, hi) = self.support;
+                let (lo, hi) = self.setting.support;
                 let level = |end: f64| Walk::new(self, taps).level(end);
                 let base = if lo.is_finite() { level(lo) } else { [0.0; N] };
                 let top = if hi.is_finite() { level(hi) } else { self.total() };
@@ -195,10 +213,9 @@ type Knot<const N: usize> = ([f64; N], [f64; N]);
 struct Walk<'a, const N: usize> {
     lattice: &'a Lattice<N>,
     taps: &'a Taps,
-    per_step: f64,
     /// The first entry of the lattice that can still reach the current node.
     first: usize,
-    node: i64,
+    node: f64,
     knots: [Knot<N>; 2],
     plateaus_passed: usize,
     plateau_weight: [f64; N],
@@ -207,13 +224,12 @@ struct Walk<'a, const N: usize> {
 impl<'a, const N: usize> Walk<'a, N> {
     #[inline(always)]
     fn new(lattice: &'a Lattice<N>, taps: &'a Taps) -> Self {
-        let (per_step, zero) = (lattice.step.recip(), [0.0; N]);
+        let zero = [0.0; N];
         Self {
             lattice,
             taps,
-            per_step,
             first: 0,
-            node: i64::MIN,
+            node: f64::NEG_INFINITY,
             knots: [(zero, zero); 2],
             plateaus_passed: 0,
             plateau_weight: zero,
@@ -239,14 +255,14 @@ impl<'a, const N: usize> Walk<'a, N> {
     /// The weight below `point`, by cubic Hermite interpolation between nodes.
     #[inline(always)]
     fn level(&mut self, point: f64) -> [f64; N] {
-        let place = (point - self.lattice.origin) * self.per_step;
-        let node = floor(place);
-        if node > self.node {
-            self.knots[0] = if node - 1 == self.node { self.knots[1] } else { self.convolve(node) };
-            self.knots[1] = self.convolve(node + 1);
+        let place = self.lattice.place(point).clamp(-FARTHEST_NODE, FARTHEST_NODE);
+        if place - self.node >= 1.0 {
+            let (node, index) = (place.floor(), place.floor() as i64);
+            self.knots[0] = if node - self.node == 1.0 { self.knots[1] } else { self.convolve(index) };
+            self.knots[1] = self.convolve(index + 1);
             self.node = node;
         }
-        let t = (place - self.node as f64).clamp(0.0, 1.0);
+        let t = place - self.node;
         let (rise, leaving, arriving) =
             (t * t * (3.0 - 2.0 * t), t * (1.0 - t) * (1.0 - t), t * t * (t - 1.0));
         let [(from, from_slope), (to, to_slope)] = &self.knots;

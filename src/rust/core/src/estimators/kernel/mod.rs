@@ -14,7 +14,7 @@ use crate::numeric::{brief, evenly, normal_pdf, OFF_GRID};
 use crate::sample::folds::{Batch, LANES};
 use crate::sample::{Block, Data};
 use crate::Result;
-use lattice::{Lattice, Taps};
+use lattice::{Lattice, Setting, Taps};
 use std::sync::Arc;
 
 /// How closely a lattice follows the exact estimate.
@@ -24,15 +24,19 @@ struct Care {
     steps: f64,
     /// The kernel is cut at this many bandwidths.
     reach: f64,
+    /// A block wider than this many steps dwarfs the kernel, and is left as it is.
+    widest_binned: f64,
 }
 
 impl Care {
     fn in_folds(kernel: Kernel) -> Self {
-        Self { steps: if kernel == Kernel::Gaussian { 1.45 } else { 3.9 }, reach: kernel.reach().min(6.0) }
+        let steps = if kernel == Kernel::Gaussian { 1.45 } else { 3.9 };
+        Self { steps, reach: kernel.reach().min(6.0), widest_binned: 8.0 * steps }
     }
 
     fn for_the_winner(kernel: Kernel) -> Self {
-        Self { steps: if kernel == Kernel::Gaussian { 12.0 } else { 48.0 }, reach: kernel.reach() }
+        let steps = if kernel == Kernel::Gaussian { 12.0 } else { 48.0 };
+        Self { steps, reach: kernel.reach(), widest_binned: 32.0 * steps }
     }
 }
 
@@ -40,15 +44,21 @@ pub struct Kernels {
     kernel: Kernel,
     /// In working units.
     bandwidths: Vec<f64>,
+    is_default: bool,
     scale: f64,
 }
 
 impl Kernels {
     /// `bandwidths` are in the user's units.
     pub fn new(data: &Data, bandwidths: Option<Vec<f64>>, kernel: Kernel) -> Self {
-        let scale = data.frame.scale;
+        let (scale, is_default) = (data.frame.scale, bandwidths.is_none());
         let inward = |given: Vec<f64>| given.iter().map(|bandwidth| bandwidth / scale).collect();
-        Self { kernel, bandwidths: bandwidths.map_or_else(|| grid::default_bandwidths(data), inward), scale }
+        Self {
+            kernel,
+            bandwidths: bandwidths.map_or_else(|| grid::default_bandwidths(data), inward),
+            is_default,
+            scale,
+        }
     }
 
     /// A candidate's bandwidth, kept where doubles and the lattice's indices can hold a bump.
@@ -74,13 +84,12 @@ impl Kernels {
         // Not a whole number of steps, or a grid of doublings would sit on the edge of a choice.
         let step = narrowest / (1.01 * care.steps);
         let origin = data.quantile(0.5) - OFF_GRID * step;
-        let binned = |step: f64| {
-            Lattice::new(&data.blocks, weights, data.support, origin, step, (care.reach + 2.0) * widest)
-        };
-        let mut lattice = Arc::new(binned(step));
+        let setting = Setting { origin, support: data.support, widest_binned: care.widest_binned };
+        let mut lattice =
+            Arc::new(Lattice::new(&data.blocks, weights, setting, step, (care.reach + 2.0) * widest));
         for (bandwidth, candidate) in order {
             while bandwidth >= 2.0 * care.steps * lattice.step {
-                lattice = Arc::new(lattice.coarsened().unwrap_or_else(|| binned(2.0 * lattice.step)));
+                lattice = Arc::new(lattice.coarsened());
             }
             visit(candidate, &lattice, Taps::new(self.kernel, bandwidth / lattice.step, care.reach))?;
         }
@@ -133,16 +142,21 @@ impl Family for Kernels {
     }
 
     fn edges(&self, data: &Data) -> Vec<f64> {
-        const BUDGET: usize = 400;
         let bandwidths = || (0..self.bandwidths.len()).map(|candidate| self.usable(data, candidate));
         let (narrowest, widest) = (bandwidths().fold(f64::MAX, f64::min), bandwidths().fold(0.0, f64::max));
-        // Even a grid of one wide bandwidth gets cells that follow its curve.
-        graded_edges(
-            data,
-            narrowest.min(0.3 * (narrowest * widest).sqrt()),
-            self.kernel.reach().min(4.0) * widest,
-            BUDGET,
-        )
+        // A default grid starts well under any good bandwidth. A given one may be all too wide.
+        let width = if self.is_default { 1.7 * narrowest } else { 0.5 * narrowest.min(data.spread()) };
+        graded_edges(data, width, self.kernel.reach().min(3.0) * widest, self.light_cells(data))
+    }
+
+    /// A small sample can afford them all; a large one has time to spare after its first pass.
+    fn light_cells(&self, data: &Data) -> usize {
+        let needed = (1.3e5 / data.size).max(1.3 * data.size.sqrt()).min(2000.0) as usize;
+        if self.is_default {
+            needed
+        } else {
+            needed.max(1000)
+        }
     }
 
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {

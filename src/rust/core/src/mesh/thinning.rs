@@ -1,0 +1,61 @@
+//! Heavy tails have ever more nearly empty cells. A regular subsample of them can stand for all.
+
+use crate::numeric::cumulate;
+use crate::sample::Data;
+
+/// Cells are kept or dropped in runs of this many, which hold the whole of a bump.
+const TILE: usize = 12;
+
+/// A tile is light if it holds under this share of the weight of the typical observation's tile.
+const LIGHT: f64 = 0.101;
+
+/// Joins the dropped cells, by removing `edges`, and returns how many times each cell counts.
+pub fn thin(edges: &mut Vec<f64>, data: &Data, light_cells: usize) -> Vec<f64> {
+    let untouched = vec![1.0; edges.len() + 1];
+    if edges.len() <= light_cells.max(TILE) {
+        return untouched;
+    }
+    let borders: Vec<f64> = edges.iter().copied().step_by(TILE).collect();
+    let weights: Vec<f64> = data.cdf(&borders).windows(2).map(|pair| pair[1] - pair[0]).collect();
+    let threshold = LIGHT * typical(weights.clone());
+    let light = weights.iter().filter(|&&weight| weight < threshold).count();
+    let one_in = (light * TILE).div_ceil(light_cells.max(TILE));
+    if one_in <= 1 {
+        return untouched;
+    }
+    let (mut kept, mut counts) = (vec![edges[0]], vec![1.0]);
+    let mut rank = 0;
+    for (tile, cell_ends) in edges[1..].chunks(TILE).enumerate() {
+        let count = if weights.get(tile).is_some_and(|&weight| weight < threshold) {
+            // The middle one of each group of light tiles stands for the group.
+            let (group_size, place) = (one_in.min(light - rank / one_in * one_in), rank % one_in);
+            rank += 1;
+            if place == group_size / 2 {
+                group_size as f64
+            } else {
+                0.0
+            }
+        } else {
+            1.0
+        };
+        for &edge in cell_ends {
+            if count == 0.0 && counts.last() == Some(&0.0) {
+                kept.pop();
+                counts.pop();
+            }
+            kept.push(edge);
+            counts.push(count);
+        }
+    }
+    counts.push(1.0);
+    *edges = kept;
+    counts
+}
+
+/// The weight of the tile that holds the median observation, when tiles are ranked by weight.
+fn typical(mut weights: Vec<f64>) -> f64 {
+    weights.sort_unstable_by(f64::total_cmp);
+    let before = cumulate(weights.iter().copied());
+    let half = 0.500_001 * before[weights.len()];
+    weights.get(before[1..].partition_point(|&weight| weight < half)).copied().unwrap_or(0.0)
+}
