@@ -3,7 +3,7 @@
 # Stated in ?vfold_density, under Limits.
 limits <- list(
   values = 2e9, table_total = 1e8, candidates = 2000, folds = 1e5, repeats = 1000, threads = 256,
-  bins = 1e5, irregular_bins = 1000, terms = 5000, components = 50, knots = 100
+  bins = 1e5, irregular_bins = 500, terms = 1e4, components = 50, knots = 100
 )
 
 # One finite number from `min` to `max`; with `open`, strictly between them.
