@@ -12,6 +12,20 @@ rust_scores <- function(request, candidates) .Call(wrap__rust_scores, request, c
 
 rust_fit_all <- function(request, candidates) .Call(wrap__rust_fit_all, request, candidates)
 
+rust_table_of_density <- function(density, hints, what) .Call(wrap__rust_table_of_density, density, hints, what)
+
+rust_table_of_cdf <- function(cdf, breaks, what) .Call(wrap__rust_table_of_cdf, cdf, breaks, what)
+
+rust_table_of_polygon <- function(knots, heights) .Call(wrap__rust_table_of_polygon, knots, heights)
+
+rust_table_of_histogram <- function(breaks, counts) .Call(wrap__rust_table_of_histogram, breaks, counts)
+
+#' One value for each of the `kinds`. The estimate may hold its own function, as `log_density`.
+rust_losses <- function(estimate, truth, kinds) .Call(wrap__rust_losses, estimate, truth, kinds)
+
+#' Either law may hold the logarithms of its exact heights at `x`, as `log_heights`.
+rust_robust_test <- function(x, t, u, test, theta) .Call(wrap__rust_robust_test, x, t, u, test, theta)
+
 rust_fit_density <- function(fit, points) .Call(wrap__rust_fit_density, fit, points)
 
 rust_fit_cdf <- function(fit, points) .Call(wrap__rust_fit_cdf, fit, points)

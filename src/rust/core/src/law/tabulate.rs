@@ -13,7 +13,7 @@ pub type Sampler<'a> = &'a dyn Fn(&[f64]) -> Result<Vec<f64>>;
 /// A function whose mass is further than this from 1 is refused.
 const MASS_TOLERANCE: f64 = 0.01;
 
-/// The search for a density's mass ends once no more than this is missing.
+/// Two searches for a density's mass agree if they differ by less than this.
 const MASS_FOUND: f64 = 1e-4;
 
 /// The mass that the table of a distribution function may leave out of each tail.
@@ -92,10 +92,14 @@ pub fn tabulate_density(density: Sampler, hints: &[f64], what: &str) -> Result<S
     };
     let near = around(hints);
     let (mut shape, mut mass) = integrate(near.clone())?;
+    let mut earlier_mass = 1.0;
     for (per_octave, octaves) in SEARCHES {
-        if mass > 1.0 - MASS_FOUND {
+        // A mass near 1 that a finer search confirms is all there is.
+        let confirmed = (mass - earlier_mass).abs() < MASS_FOUND;
+        if confirmed && mass >= 1.0 - MASS_TOLERANCE {
             break;
         }
+        earlier_mass = mass;
         let steps = -octaves * per_octave..=octaves * per_octave;
         let ordinary = steps.map(|step| f64::from(step) / f64::from(per_octave));
         let extreme = (-FARTHEST_OCTAVE..=FARTHEST_OCTAVE).step_by(8).map(f64::from);
