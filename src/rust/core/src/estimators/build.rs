@@ -4,13 +4,16 @@ use super::custom::Custom;
 use super::histogram::Histogram;
 use super::irregular::Irregular;
 use super::kernel::Kernels;
+use super::logspline::Logspline;
+use super::mixture::Mixture;
+use super::parametric::Parametric;
 use super::projection::Projection;
 use super::scale::{Recipe, Rescaled};
 use super::wavelet::Wavelets;
 use super::{BoxedFamily, Scale, Spec};
 use crate::runner::Runner;
 use crate::sample::Data;
-use crate::{Error, Result};
+use crate::Result;
 
 /// One family on one scale, and those of its candidates that compete.
 pub struct Series<'a> {
@@ -51,8 +54,15 @@ fn family<'a>(spec: &Spec<'a>, data: &Data, only_histograms: bool) -> Result<Box
 
         Spec::Custom { count, fit } => Box::new(Custom::new(count, fit)),
 
-        Spec::Mixture { .. } | Spec::Logspline { .. } | Spec::Parametric { .. } => {
-            return Err(Error::NothingFits)
+        Spec::Mixture { components, scale } => {
+            on_scale(data, &scale, true, |data| Box::new(Mixture::new(data, components)))?
+        }
+        Spec::Logspline { knots, scale } => {
+            on_scale(data, &scale, true, |data| Box::new(Logspline::new(data, knots)))?
+        }
+        Spec::Parametric { laws } => {
+            let laws = laws.map(|names| names.iter().map(|name| name.parse()).collect()).transpose()?;
+            on_scale(data, &Scale::default(), true, |data| Box::new(Parametric::new(data, laws)))?
         }
 
         Spec::Auto => Box::new(Kernels::new(data, None, super::kernel::Kernel::Gaussian)),

@@ -1,10 +1,16 @@
 //! The families of estimators. Each turns a training set into laws, and knows no criterion.
 
 mod build;
+mod coarse;
 mod custom;
+mod dense;
 mod histogram;
 mod irregular;
 pub mod kernel;
+mod logspline;
+mod mixture;
+pub mod parametric;
+mod path;
 mod projection;
 mod scale;
 mod span;
@@ -26,6 +32,9 @@ pub type LawSink<'a> = &'a mut dyn FnMut(usize, BoxedLaw) -> Result<()>;
 
 /// Takes a candidate's index, a lane of the batch, and the distribution function at the edges.
 pub type CdfSink<'a> = &'a mut dyn FnMut(usize, usize, &[f64]) -> Result<()>;
+
+/// Candidates fitted to one sample: the index, the number of free parameters and the law of each.
+pub type Shortlist = Vec<(usize, f64, BoxedLaw)>;
 
 /// Candidates that differ by one tuning value. A family is built from the whole sample, which
 /// sets its grid; all else it learns from the `data` passed to `fit`, in working units.
@@ -60,6 +69,11 @@ pub trait Family: Send + Sync {
     /// Fits the `wanted` candidates, whose indices ascend, and hands them over in any order. A
     /// candidate that cannot be fitted to these data is left out, and then cannot win.
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()>;
+
+    /// Fits the candidates in turn, until more parameters clearly no longer pay.
+    fn shortlist(&self, _data: &Data) -> Result<Shortlist> {
+        Ok(Vec::new())
+    }
 
     /// Rough nanoseconds to fit every candidate once, which decide whether threads pay.
     fn cost(&self, data: &Data) -> usize;

@@ -8,7 +8,7 @@ mod wild;
 
 pub use warp::Transform;
 
-use super::{BoxedFamily, CdfSink, Family, LawSink};
+use super::{BoxedFamily, CdfSink, Family, LawSink, Shortlist};
 use crate::law::BoxedLaw;
 use crate::sample::folds::Batch;
 use crate::sample::Data;
@@ -89,6 +89,13 @@ impl Family for Rescaled<'_> {
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
         let Some(stage) = Stage::learn(data, self.recipe)? else { return Ok(()) };
         self.inner.fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, stage.unwarp(law)))
+    }
+
+    fn shortlist(&self, _data: &Data) -> Result<Shortlist> {
+        let fitted = self.inner.shortlist(&self.whole.data)?.into_iter();
+        Ok(fitted
+            .map(|(candidate, parameters, law)| (candidate, parameters, self.whole.unwarp(law)))
+            .collect())
     }
 
     fn cost(&self, data: &Data) -> usize {

@@ -1,0 +1,162 @@
+//! Arithmetic on short dense vectors, written so that `numeric::vectorized` can widen it. Sums
+//! run in a fixed order, so every processor gives the same result.
+
+use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+
+const LANES: usize = 8;
+
+/// Adding this to a small number leaves its nearest integer in the lowest bits.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+const MANTISSA_BITS: u32 = 52;
+
+/// Lengthens `values` to a whole number of vector registers.
+pub fn padded(values: impl Iterator<Item = f64>, filler: f64) -> Vec<f64> {
+    let mut values: Vec<f64> = values.collect();
+    values.resize(values.len().next_multiple_of(LANES), filler);
+    values
+}
+
+/// The inner product of two `padded` vectors.
+#[inline(always)]
+pub fn dot(a: &[f64], b: &[f64]) -> f64 {
+    debug_assert!(a.len() == b.len() && a.len() % LANES == 0);
+    let mut sums = [0.0; LANES];
+    for (a, b) in a.chunks_exact(LANES).zip(b.chunks_exact(LANES)) {
+        for lane in 0..LANES {
+            sums[lane] += a[lane] * b[lane];
+        }
+    }
+    sums.iter().sum()
+}
+
+/// The greatest entry of a `padded` vector, or 0 if that is more.
+#[inline(always)]
+pub fn largest(values: &[f64]) -> f64 {
+    let mut most = [0.0; LANES];
+    for values in values.chunks_exact(LANES) {
+        for lane in 0..LANES {
+            most[lane] = if values[lane] > most[lane] { values[lane] } else { most[lane] };
+        }
+    }
+    most.into_iter().fold(0.0, f64::max)
+}
+
+#[inline(always)]
+pub fn add_scaled(target: &mut [f64], factor: f64, values: &[f64]) {
+    for (target, value) in target.iter_mut().zip(values) {
+        *target += factor * value;
+    }
+}
+
+/// The exponential to 1e-13, without a library call. It levels off beyond ±300, so that
+/// products of its results neither overflow nor become slow subnormal numbers.
+#[inline(always)]
+pub fn exp(x: f64) -> f64 {
+    const INVERSE_FACTORIALS: [f64; 12] = {
+        let (mut terms, mut i) = ([1.0; 12], 1);
+        while i < terms.len() {
+            terms[i] = terms[i - 1] / i as f64;
+            i += 1;
+        }
+        terms
+    };
+    let x = x.clamp(-300.0, 300.0);
+    let rounded = x * LOG2_E + ROUNDER;
+    let rest = x - (rounded - ROUNDER) * LN_2;
+    let series = polynomial(&INVERSE_FACTORIALS, rest);
+    f64::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << MANTISSA_BITS))
+}
+
+/// The logarithm of a positive normal number to 1e-13, without a library call.
+#[inline(always)]
+pub fn ln(x: f64) -> f64 {
+    const ATANH: [f64; 8] = [1.0, 1.0 / 3.0, 0.2, 1.0 / 7.0, 1.0 / 9.0, 1.0 / 11.0, 1.0 / 13.0, 1.0 / 15.0];
+    const BIAS: u64 = 1023;
+    let exponent = (x * SQRT_2).to_bits() >> MANTISSA_BITS;
+    let mantissa = f64::from_bits(x.to_bits().wrapping_sub(exponent.wrapping_sub(BIAS) << MANTISSA_BITS));
+    let doublings = f64::from_bits(ROUNDER.to_bits() + exponent) - (ROUNDER + BIAS as f64);
+    let ratio = (mantissa - 1.0) / (mantissa + 1.0);
+    doublings * LN_2 + 2.0 * ratio * polynomial(&ATANH, ratio * ratio)
+}
+
+#[inline(always)]
+fn polynomial<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
+    let (mut even, mut odd) = (coefficients[N - 2], coefficients[N - 1]);
+    for pair in (0..N / 2 - 1).rev() {
+        even = even * (x * x) + coefficients[2 * pair];
+        odd = odd * (x * x) + coefficients[2 * pair + 1];
+    }
+    even + x * odd
+}
+
+/// The lower triangle L of a symmetric matrix L L'.
+#[derive(Clone, Default)]
+pub struct Cholesky {
+    size: usize,
+    lower: Vec<f64>,
+}
+
+impl Cholesky {
+    /// Factors a matrix given by rows, of which only the lower triangle is read. `None` unless
+    /// it is clearly positive definite.
+    pub fn new(mut lower: Vec<f64>, size: usize) -> Option<Self> {
+        for i in 0..size {
+            let (above, row) = lower.split_at_mut(i * size);
+            for (j, earlier) in above.chunks_exact(size).enumerate() {
+                let known: f64 = row[..j].iter().zip(earlier).map(|(a, b)| a * b).sum();
+                row[j] = (row[j] - known) / earlier[j];
+            }
+            let pivot = row[i] - row[..i].iter().map(|entry| entry * entry).sum::<f64>();
+            row[i] = (pivot > 1e-12 * row[i].abs()).then(|| pivot.sqrt())?;
+        }
+        Some(Self { size, lower })
+    }
+
+    #[inline(always)]
+    pub fn entry(&self, row: usize, column: usize) -> f64 {
+        self.lower[row * self.size + column]
+    }
+
+    /// Solves L y = `values`.
+    pub fn forward(&self, mut values: Vec<f64>) -> Vec<f64> {
+        for (i, row) in self.lower.chunks_exact(self.size).enumerate() {
+            let known: f64 = values[..i].iter().zip(row).map(|(a, b)| a * b).sum();
+            values[i] = (values[i] - known) / row[i];
+        }
+        values
+    }
+
+    /// Solves L L' y = `values`.
+    pub fn solve(&self, values: Vec<f64>) -> Vec<f64> {
+        let mut values = self.forward(values);
+        for (i, row) in self.lower.chunks_exact(self.size).enumerate().rev() {
+            values[i] /= row[i];
+            let solved = values[i];
+            add_scaled(&mut values[..i], -solved, row);
+        }
+        values
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn exp_and_ln_match_the_library() {
+        for x in (-2990..2990).map(|i| f64::from(i) * 0.100_13) {
+            assert!((exp(x) / x.exp() - 1.0).abs() < 1e-13, "exp({x})");
+            assert!((ln(x.exp()) - x).abs() < 1e-13, "ln(exp({x}))");
+        }
+    }
+
+    #[test]
+    fn cholesky_solves_and_refuses_a_singular_matrix() {
+        let matrix = vec![4.0, 2.0, 1.0, 2.0, 5.0, 3.0, 1.0, 3.0, 6.0];
+        let solution = Cholesky::new(matrix, 3).unwrap().solve(vec![3.0, 1.0, 13.0]);
+        for (found, wanted) in solution.iter().zip([1.0, -2.0, 3.0]) {
+            assert!((found - wanted).abs() < 1e-12);
+        }
+        assert!(Cholesky::new(vec![1.0, 2.0, 2.0, 4.0], 2).is_none());
+    }
+}

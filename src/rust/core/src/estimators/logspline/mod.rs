@@ -1,0 +1,152 @@
+//! A spline for the log-density, with knots placed by the data.
+//!
+//! The estimate is f(x) = exp(a + b u + c u² + Σ dⱼ (u − tⱼ)₊^pⱼ), fitted by maximum likelihood on
+//! the support. A knot tⱼ is a *bend* (p = 2), a *corner* (p = 1) or a *jump* (p = 0), so one
+//! family covers smooth bumps, sharp peaks, steps, gaps and abrupt ends. With no knot, and light
+//! tails, it is a normal law.
+//!
+//! The axis u is x itself in the bulk. In a tail that reaches further than an exponential one
+//! would, it grows as log x, so that the density can fall as a power. Beyond the data the spline
+//! is linear in u.
+//!
+//! The likelihood is that of a Poisson regression on about 6 n^(1/3) cells, whose borders are the
+//! possible knots. Each new knot is the one with the best score test; earlier knots then move,
+//! or change their kind, while that raises the likelihood. No step is random.
+//!
+//! A count of knots that the cells cannot carry, or above [`MOST_KNOTS`], is left out.
+
+mod grid;
+mod law;
+mod regression;
+mod search;
+#[cfg(test)]
+mod tests;
+
+use super::path::{self, Growing};
+use super::{coarse, Family, LawSink, Shortlist};
+use crate::law::BoxedLaw;
+use crate::numeric::counted;
+use crate::sample::Data;
+use crate::Result;
+use grid::Grid;
+use regression::Spline;
+use search::Prospects;
+
+/// Exchanges tried after each new knot.
+const MOST_MOVES: usize = 4;
+
+/// Kinds of new knot that are fitted in full.
+const TRIALS: usize = 1;
+
+/// A place and a coefficient.
+const PARAMETERS_PER_KNOT: f64 = 2.0;
+
+pub const MOST_KNOTS: usize = 60;
+
+/// Knots that may fail to pay before screening gives up: a bump takes about three.
+const PATIENCE: usize = 3;
+
+pub struct Logspline {
+    knots: Vec<usize>,
+}
+
+impl Logspline {
+    pub fn new(data: &Data, knots: Option<Vec<usize>>) -> Self {
+        let most = (2.1 * data.size.cbrt()).min(40.0) as usize;
+        Self { knots: knots.unwrap_or_else(|| (0..=most).collect()) }
+    }
+}
+
+impl Family for Logspline {
+    fn name(&self) -> &'static str {
+        "logspline"
+    }
+
+    fn parameters(&self) -> Vec<f64> {
+        self.knots.iter().map(|&count| count as f64).collect()
+    }
+
+    fn label(&self, candidate: usize) -> String {
+        format!("log-spline with {}", counted(self.knots[candidate], "knot"))
+    }
+
+    fn edges(&self, data: &Data) -> Vec<f64> {
+        coarse::mesh_edges(data)
+    }
+
+    fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
+        path::fit(Search::new(data), &self.knots, wanted, sink)
+    }
+
+    fn shortlist(&self, data: &Data) -> Result<Shortlist> {
+        Ok(path::shortlist(Search::new(data), &self.knots, data.size, PATIENCE))
+    }
+
+    fn cost(&self, _data: &Data) -> usize {
+        60_000 * self.knots.iter().fold(1, |most, &count| count.clamp(most, MOST_KNOTS))
+    }
+}
+
+/// The best spline found so far, and what each change to it promises.
+struct Search {
+    grid: Grid,
+    spline: Spline,
+    prospects: Prospects,
+}
+
+impl Search {
+    fn new(data: &Data) -> Option<Self> {
+        let grid = Grid::new(data)?;
+        let spline = Spline::without_knots(&grid)?;
+        Some(Self { prospects: Prospects::new(&grid, &spline), grid, spline })
+    }
+
+    fn adopt(&mut self, spline: Spline) {
+        self.prospects = Prospects::new(&self.grid, &spline);
+        self.spline = spline;
+    }
+
+    /// Exchanges knots for better ones. The tests only approximate the gain, so a fit checks each.
+    fn move_knots(&mut self) {
+        let mut settled = Vec::new();
+        for _ in 0..MOST_MOVES {
+            let Some((old, new)) = self.prospects.best_exchange(&self.spline, &settled) else { return };
+            match self.spline.exchanged(&self.grid, old, new) {
+                Some(moved) if moved.merit() > self.spline.merit() + 0.01 => self.adopt(moved),
+                _ => settled.push(self.spline.knots[old]),
+            }
+        }
+    }
+}
+
+impl Growing for Search {
+    fn terms(&self) -> usize {
+        self.spline.knots.len()
+    }
+
+    fn free_parameters(&self) -> f64 {
+        2.0 + PARAMETERS_PER_KNOT * self.terms() as f64
+    }
+
+    fn log_likelihood(&self) -> f64 {
+        self.spline.log_likelihood
+    }
+
+    fn law(&self) -> BoxedLaw {
+        Box::new(law::LogLinear::new(&self.grid, &self.spline))
+    }
+
+    fn grow(&mut self) -> bool {
+        if self.terms() >= MOST_KNOTS {
+            return false;
+        }
+        let additions = self.prospects.best_additions();
+        let fits = additions.into_iter().filter_map(|knot| self.spline.with_knot(&self.grid, knot));
+        let better =
+            |best: Spline, next: Spline| if next.merit() > best.merit() + 0.01 { next } else { best };
+        let Some(grown) = fits.take(TRIALS).reduce(better) else { return false };
+        self.adopt(grown);
+        self.move_knots();
+        true
+    }
+}

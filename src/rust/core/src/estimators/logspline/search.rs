@@ -1,0 +1,191 @@
+//! Score tests for every knot that could be added, or put in the place of another.
+//!
+//! A function c would gain s² / 2v in log-likelihood. Here s = Σ c (count − expected), and v is
+//! the weighted square of the part of c that the present functions do not explain. Running sums
+//! from the tails inwards give these for all cells in one pass.
+
+use super::grid::{Grid, Kind, Knot};
+use super::regression::{Spline, DAMPING, POLYNOMIALS};
+use crate::estimators::coarse::beats;
+use crate::estimators::dense::{add_scaled, dot, largest};
+use crate::numeric::vectorized;
+
+/// An exchange must promise this much log-likelihood.
+const LEAST_GAIN: f64 = 0.3;
+
+/// A function is new only if this share of its square is unexplained.
+const LEAST_NOVELTY: f64 = 1e-8;
+
+/// Each vector has an entry for every knot: by kind, then by cell.
+pub struct Prospects {
+    cells: usize,
+    scores: Vec<f64>,
+    variances: Vec<f64>,
+    least_variances: Vec<f64>,
+    /// The coefficient of each present function in the regression of the new one on them all.
+    loadings: Vec<Vec<f64>>,
+}
+
+impl Prospects {
+    pub fn new(grid: &Grid, spline: &Spline) -> Self {
+        let weights: Vec<f64> = spline.expected.iter().map(|count| count + DAMPING).collect();
+        let residuals: Vec<f64> =
+            grid.counts.iter().zip(&spline.expected).map(|(seen, due)| seen - due).collect();
+        let mut scores = products(grid, |cell| residuals[cell]);
+        let mut variances = squares(grid, &weights);
+        let usable = |square: &f64| if *square > 0.0 { LEAST_NOVELTY * square } else { f64::INFINITY };
+        let least_variances = variances.iter().map(usable).collect();
+        let mut loadings: Vec<Vec<f64>> =
+            spline.columns.iter().map(|column| products(grid, |cell| weights[cell] * column[cell])).collect();
+        let factor = &spline.factor;
+        // What the fit left of its gradient must not count for the new function.
+        let unfinished =
+            factor.forward(spline.columns.iter().map(|column| dot(column, &residuals)).collect());
+        vectorized(
+            #[inline(always)]
+            || {
+                for i in 0..loadings.len() {
+                    let (earlier, rest) = loadings.split_at_mut(i);
+                    for (j, known) in earlier.iter().enumerate() {
+                        add_scaled(&mut rest[0], -factor.entry(i, j), known);
+                    }
+                    let scaling = factor.entry(i, i).recip();
+                    for (loading, variance) in rest[0].iter_mut().zip(&mut variances) {
+                        *loading *= scaling;
+                        *variance -= *loading * *loading;
+                    }
+                    add_scaled(&mut scores, -unfinished[i], &rest[0]);
+                }
+                for i in (POLYNOMIALS..loadings.len()).rev() {
+                    let (rest, later) = loadings.split_at_mut(i + 1);
+                    for (j, known) in later.iter().enumerate() {
+                        add_scaled(&mut rest[i], -factor.entry(i + 1 + j, i), known);
+                    }
+                    let scaling = factor.entry(i, i).recip();
+                    for loading in &mut rest[i] {
+                        *loading *= scaling;
+                    }
+                }
+            },
+        );
+        Self {
+            cells: weights.len(),
+            scores,
+            variances,
+            least_variances,
+            loadings: loadings.split_off(POLYNOMIALS),
+        }
+    }
+
+    /// The best new knot of each kind, the most promising first.
+    pub fn best_additions(&self) -> Vec<Knot> {
+        let mut best: Vec<(f64, Knot)> = self.best_of_each_kind(&self.scores, 0.0, 0.0).collect();
+        best.sort_by(|a, b| b.0.total_cmp(&a.0));
+        best.into_iter().map(|(_, knot)| knot).collect()
+    }
+
+    /// The number of the knot that is best replaced, unless `settled`, and its replacement.
+    pub fn best_exchange(&self, spline: &Spline, settled: &[Knot]) -> Option<(usize, Knot)> {
+        let (mut best, mut to_beat) = (None, LEAST_GAIN);
+        for (old, knot) in spline.knots.iter().enumerate().filter(|(_, knot)| !settled.contains(knot)) {
+            let mut unit = vec![0.0; spline.columns.len()];
+            unit[POLYNOMIALS + old] = 1.0;
+            let information =
+                spline.factor.forward(unit).iter().map(|entry| entry * entry).sum::<f64>().recip();
+            let coefficient = spline.coefficients[POLYNOMIALS + old];
+            let loss = 0.5 * coefficient * coefficient * information - knot.kind.handicap();
+            for (gain, new) in
+                self.best_of_each_kind(&self.loadings[old], coefficient * information, information)
+            {
+                if beats(gain - loss, to_beat) {
+                    (best, to_beat) = (Some((old, new)), gain - loss);
+                }
+            }
+        }
+        best
+    }
+
+    /// Gains net of handicaps, once a function is dropped that has these `loadings`, and whose
+    /// own `score` and `information` then return to the residuals.
+    fn best_of_each_kind(
+        &self,
+        loadings: &[f64],
+        score: f64,
+        information: f64,
+    ) -> impl Iterator<Item = (f64, Knot)> {
+        let mut gains = vec![0.0; loadings.len()];
+        let length = gains.len();
+        let (scores, variances, least) =
+            (&self.scores[..length], &self.variances[..length], &self.least_variances[..length]);
+        vectorized(
+            #[inline(always)]
+            || {
+                for i in 0..length {
+                    let variance = variances[i] + information * loadings[i] * loadings[i];
+                    let gain = 0.5 * (scores[i] + score * loadings[i]).powi(2) / variance;
+                    gains[i] = if variance > least[i] { gain } else { 0.0 };
+                }
+            },
+        );
+        let cells = self.cells;
+        Kind::ALL.into_iter().filter_map(move |kind| {
+            let gains = &gains[kind as usize * cells..][..cells];
+            let most = largest(gains);
+            // The first of equals, so that rounding does not choose between equivalent knots.
+            let cell = gains.iter().position(|&gain| gain > 0.9999 * most)?;
+            Some((gains[cell] - kind.handicap(), Knot { cell, kind }))
+        })
+    }
+}
+
+/// Σ c `value` for the function c of every knot.
+pub fn products(grid: &Grid, value: impl Fn(usize) -> f64) -> Vec<f64> {
+    let cells = grid.counts.len();
+    let mut sums = vec![0.0; Kind::ALL.len() * cells];
+    for side in &grid.sides {
+        let (mut jump, mut corner, mut bend) = (0.0, 0.0, 0.0);
+        for cell in side.cells.clone().rev() {
+            let (width, value) = (grid.cells[cell].far - grid.cells[cell].near, value(cell));
+            if cell < side.beyond {
+                bend += width * (2.0 * corner + width * (jump + 0.25 * value));
+            }
+            corner += width * (jump + 0.5 * value);
+            jump += value;
+            (sums[cell], sums[cells + cell], sums[2 * cells + cell]) = (bend, corner, jump);
+        }
+    }
+    sums
+}
+
+/// Σ c² `weights` for the function c of every knot, and 0 where there can be no knot.
+pub fn squares(grid: &Grid, weights: &[f64]) -> Vec<f64> {
+    let cells = grid.counts.len();
+    let mut sums = vec![0.0; Kind::ALL.len() * cells];
+    for side in &grid.sides {
+        // Weighted sums of the products of 1, the corner's function and the bend's function.
+        let (mut one, mut corner, mut bend) = (0.0, 0.0, 0.0);
+        let (mut corner_corner, mut corner_bend, mut bend_bend) = (0.0, 0.0, 0.0);
+        for cell in side.cells.clone().rev() {
+            let (width, weight) = (grid.cells[cell].far - grid.cells[cell].near, weights[cell]);
+            let half = 0.5 * width;
+            if cell < side.beyond {
+                // Moving the knot in by w adds w to the corner, and 2w corner + w² to the bend.
+                let square = width * width;
+                let added = 2.0 * width * corner + square * one;
+                let added_corner = 2.0 * width * corner_corner + square * corner;
+                let added_bend = 2.0 * width * corner_bend + square * bend;
+                bend_bend +=
+                    2.0 * added_bend + 2.0 * width * added_corner + square * added + weight * half.powi(4);
+                corner_bend += added_corner + width * (bend + added) + weight * half.powi(3);
+                bend += added + weight * half * half;
+            }
+            corner_corner += width * (2.0 * corner + width * one) + weight * half * half;
+            corner += width * one + weight * half;
+            one += weight;
+            if cell <= side.beyond {
+                (sums[cell], sums[cells + cell], sums[2 * cells + cell]) = (bend_bend, corner_corner, one);
+            }
+        }
+    }
+    sums
+}
