@@ -5,23 +5,32 @@ use crate::sample::Data;
 /// On data rounded to a unit, R's `density()` ripples below this many units.
 const LEAST_UNITS: f64 = 0.6;
 
-/// The narrowest bandwidth, as a share of the best histogram's bin width.
-const NARROWEST: f64 = 1.0 / 6.0;
+/// The best bandwidth is rarely under this share of the best histogram's bin width.
+const RARELY_UNDER: f64 = 1.0 / 6.0;
 
-/// This many bandwidths rise by a quarter of an octave, and the rest by whole octaves.
-const FINE_STEPS: usize = 22;
+/// The grid in octaves from there: thirds where the best bandwidth usually lies.
+const OCTAVES: [f64; 14] =
+    [-1.0, -0.5, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0, 4.0 / 3.0, 5.0 / 3.0, 2.0, 7.0 / 3.0, 8.0 / 3.0, 3.0, 3.5, 4.0];
+
+/// Past those it doubles, up to this many octaves, and past the next ones it quadruples.
+const DOUBLING_UP_TO: usize = 7;
+const MOST_OCTAVES: usize = 15;
+
+/// The least bandwidth that is likely to win.
+pub fn likely_least(data: &Data) -> f64 {
+    (RARELY_UNDER * data.detail()).max(LEAST_UNITS * data.unit)
+}
 
 /// From well under the finest detail of the data to the width of their bulk.
 pub fn default_bandwidths(data: &Data) -> Vec<f64> {
-    let narrowest = (NARROWEST * data.detail()).max(LEAST_UNITS * data.unit);
-    let widest = (0.5 * (data.quantile(0.9) - data.quantile(0.1))).max(2.0 * narrowest).min(narrowest * 1e6);
-    let octaves = (0..FINE_STEPS)
-        .map(|step| step as f64 / 4.0)
-        .chain((FINE_STEPS.div_ceil(4)..).map(|octave| octave as f64));
-    octaves
-        .map(|octave| narrowest * octave.exp2())
-        .take_while(|&bandwidth| bandwidth < 1.3 * widest)
-        .collect()
+    let (base, floor) = (likely_least(data), LEAST_UNITS * data.unit);
+    let widest = (0.7 * (data.quantile(0.9) - data.quantile(0.1))).max(4.1 * base);
+    let further = (5..DOUBLING_UP_TO).chain((DOUBLING_UP_TO..=MOST_OCTAVES).step_by(2));
+    let octaves = OCTAVES.into_iter().chain(further.map(|octave| octave as f64));
+    let mut grid: Vec<f64> =
+        octaves.map(|octave| (base * octave.exp2()).max(floor)).take_while(|&bandwidth| bandwidth < widest).collect();
+    grid.dedup();
+    grid
 }
 
 /// For a sample with nothing to smooth but atoms at these sorted `values`: narrow enough to keep

@@ -1,0 +1,51 @@
+# What the benchmarks share. Run them from the repository's root, with the package installed.
+
+library(vfoldrobust)
+
+geometric_mean <- function(x) exp(mean(log(x), na.rm = TRUE))
+
+# The script's argument at this position, as a number.
+argument <- function(position, default) {
+  given <- commandArgs(trailingOnly = TRUE)
+  if (length(given) < position) default else as.numeric(given[[position]])
+}
+
+show_table <- function(title, table, digits = 2) {
+  cat("\n", title, "\n", sep = "")
+  print(knitr::kable(table, digits = digits))
+}
+
+size_names <- function(sizes) sub("e\\+0*", "e", format(sizes, scientific = TRUE))
+
+# The median milliseconds of each of the `calls`, which take turns on the `inputs` for about
+# `seconds`. A call that fails has no time.
+race <- function(calls, inputs, seconds = 0.5) {
+  time_of <- function(call, input) {
+    start <- bench::hires_time()
+    call(input)
+    1e3 * (bench::hires_time() - start)
+  }
+  round_on <- function(input) {
+    vapply(calls, function(call) {
+      tryCatch(suppressWarnings(time_of(call, input)), error = function(error) NA_real_)
+    }, 0)
+  }
+  round_on(inputs[[1]])
+  rounds <- list()
+  deadline <- bench::hires_time() + seconds
+  while (length(rounds) < 3 || bench::hires_time() < deadline) {
+    rounds[[length(rounds) + 1]] <- round_on(inputs[[1 + length(rounds) %% length(inputs)]])
+  }
+  apply(do.call(rbind, rounds), 2, stats::median, na.rm = TRUE)
+}
+
+# Several samples where they are small, so that no figure rests on the luck of one.
+samples_of <- function(density, n) {
+  replicate(max(1, min(20, 2e5 %/% n)), reference_density(density)$r(n), simplify = FALSE)
+}
+
+# The exact Gaussian estimate at a peer's bandwidth. On heavy tails the 512 points that density()
+# returns are far worse, and would flatter this package.
+gaussian_estimate <- function(x, bw) {
+  vfold_density(x, est_kernel(bw), V = 2, repeats = 1, criterion = "ls", resolution = 0)
+}
