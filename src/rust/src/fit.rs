@@ -2,8 +2,9 @@
 
 use crate::session::{doubles, field, to_r, watched};
 use extendr_api::prelude::*;
-use vfold_core::law::{Fitted, Shape};
+use vfold_core::law::{Fitted, QuantileTable, Shape};
 use vfold_core::sample::Atom;
+use vfold_core::Result;
 
 /// The `shape` and `atoms` of a fit.
 pub fn fitted_to_r(fitted: &Fitted) -> List {
@@ -27,24 +28,34 @@ pub fn fitted_from_r(fit: &Robj) -> Fitted {
     )
 }
 
+/// A copy of `points` that `replace` has rewritten, in parts short enough for Ctrl-C.
+fn rewritten(points: &Robj, replace: impl Fn(&mut [f64])) -> Result<Robj> {
+    const BETWEEN_CHECKS: usize = 1 << 14;
+    let points = doubles(points);
+    let mut result: Robj = Doubles::new(points.len()).into();
+    let values = result.as_real_slice_mut().expect("these are doubles");
+    watched(1, |runner| {
+        runner.expect_steps(points.len());
+        values.chunks_mut(BETWEEN_CHECKS).zip(points.chunks(BETWEEN_CHECKS)).try_for_each(
+            |(values, points)| {
+                values.copy_from_slice(points);
+                replace(values);
+                runner.advance(points.len())
+            },
+        )
+    })?;
+    Ok(result)
+}
+
 /// Applies `function` of the fit to each point, and passes NA and NaN through.
 fn evaluate(fit: &Robj, points: &Robj, function: impl Fn(&Fitted, f64) -> f64) -> Robj {
-    const BETWEEN_CHECKS: usize = 1 << 16;
     to_r(|| {
-        let (fitted, points) = (fitted_from_r(fit), doubles(points));
-        let mut result: Robj = Doubles::new(points.len()).into();
-        let values = result.as_real_slice_mut().expect("these are doubles");
-        watched(1, |runner| {
-            runner.expect_steps(points.len());
-            for (values, points) in values.chunks_mut(BETWEEN_CHECKS).zip(points.chunks(BETWEEN_CHECKS)) {
-                for (value, &point) in values.iter_mut().zip(points) {
-                    *value = if point.is_nan() { point } else { function(&fitted, point) };
-                }
-                runner.advance(points.len())?;
+        let fitted = fitted_from_r(fit);
+        rewritten(points, |points| {
+            for point in points.iter_mut().filter(|point| !point.is_nan()) {
+                *point = function(&fitted, *point);
             }
-            Ok(())
-        })?;
-        Ok(result)
+        })
     })
 }
 
@@ -60,7 +71,11 @@ fn rust_fit_cdf(fit: Robj, points: Robj) -> Robj {
 
 #[extendr]
 fn rust_fit_quantile(fit: Robj, levels: Robj) -> Robj {
-    evaluate(&fit, &levels, Fitted::quantile)
+    to_r(|| {
+        let fitted = fitted_from_r(&fit);
+        let table = QuantileTable::new(&fitted);
+        rewritten(&levels, |levels| table.invert(levels))
+    })
 }
 
 extendr_module! {

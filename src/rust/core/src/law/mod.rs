@@ -2,6 +2,7 @@
 
 mod curve;
 mod fitted;
+mod lookup;
 mod profile;
 mod refine;
 mod shape;
@@ -10,6 +11,7 @@ mod tabulate;
 mod tests;
 
 pub use fitted::Fitted;
+pub use lookup::QuantileTable;
 pub use shape::Shape;
 pub use tabulate::{tabulate, tabulate_cdf, tabulate_density, tabulate_distribution, Sampler};
 
