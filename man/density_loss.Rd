@@ -65,6 +65,7 @@ on robust tests. \doi{10.48550/arXiv.1506.04692}
 \seealso{
 Other comparisons: 
 \code{\link{reference_density}()},
+\code{\link{risk_study}()},
 \code{\link{robust_test}()}
 }
 \concept{comparisons}

@@ -46,6 +46,7 @@ Statistics}, 20, 712-736.
 \seealso{
 Other comparisons: 
 \code{\link{density_loss}()},
+\code{\link{risk_study}()},
 \code{\link{robust_test}()}
 }
 \concept{comparisons}

@@ -76,6 +76,7 @@ estimators. \emph{Annales de l'Institut Henri Poincaré, Probabilités et Statis
 \seealso{
 Other comparisons: 
 \code{\link{density_loss}()},
-\code{\link{reference_density}()}
+\code{\link{reference_density}()},
+\code{\link{risk_study}()}
 }
 \concept{comparisons}

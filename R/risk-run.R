@@ -1,0 +1,130 @@
+# Runs a study's design. A cell is one density and one sample size; its samples are drawn in
+# blocks, each from a random stream of its own, so that no plan can change them.
+
+block_size <- 25L
+
+# A list of cells, each with its `density`, `n`, `losses` (loss by method by sample), and each
+# method's first `errors` and `warnings`.
+run_design <- function(design, seed) {
+  starts <- seq(0, design$reps - 1, by = block_size)
+  blocks <- expand.grid(
+    n = design$sizes, density = names(design$truths), start = starts,
+    stringsAsFactors = FALSE
+  )
+  blocks$reps <- pmin(block_size, design$reps - blocks$start)
+  needs <- users_globals(design)
+  progress <- progressr::progressor(nrow(blocks))
+  results <- keep_seed(future.apply::future_lapply(
+    split(blocks, seq_len(nrow(blocks))), run_block,
+    design = design, progress = progress,
+    future.seed = as.integer(seed), future.globals = needs$globals, future.packages = needs$packages
+  ))
+  cell <- rep(seq_len(nrow(blocks) / length(starts)), length(starts))
+  lapply(unname(split(results, cell)), join_blocks, design)
+}
+
+# What the user's functions need from the session, and a worker would lack.
+users_globals <- function(design) {
+  functions <- rapply(design, list, "function", how = "unlist")
+  found <- lapply(functions, future::getGlobalsAndPackages, envir = globalenv())
+  # A function carries its local variables with it, and they could hide globals of the same name.
+  used <- unique(unlist(lapply(found, function(part) names(part$globals))))
+  list(
+    globals = mget(intersect(used, names(globalenv())), globalenv()),
+    packages = unique(unlist(lapply(found, `[[`, "packages")))
+  )
+}
+
+run_block <- function(block, design, progress) {
+  truth <- design$truths[[block$density]]
+  # All are drawn first, so that a method that draws cannot change the samples.
+  samples <- replicate(block$reps, draw_sample(truth, block$n), simplify = FALSE)
+  judges <- make_judges(design, truth)
+  outcomes <- unlist(lapply(samples, function(x) lapply(judges, attempt, x)), recursive = FALSE)
+  progress()
+  failure <- rep(NA_real_, length(design$loss_names))
+  losses <- lapply(outcomes, function(outcome) if (is.null(outcome$error)) outcome$value else failure)
+  list(
+    density = block$density,
+    n = block$n,
+    losses = unlist(losses, use.names = FALSE),
+    errors = first_of_each(lapply(outcomes, `[[`, "error")),
+    warnings = first_of_each(lapply(outcomes, `[[`, "warning"))
+  )
+}
+
+draw_sample <- function(truth, n) {
+  x <- truth$r(n)
+  if (!is.numeric(x) || length(x) != n || !all(is.finite(x))) {
+    abort("density", "In `densities`, `r(n)` must return `n` finite numbers.")
+  }
+  x
+}
+
+# For each method, a function from a sample to its losses.
+make_judges <- function(design, truth) {
+  measure <- function(estimate) {
+    force(estimate)
+    if (!is.function(design$loss)) {
+      return(named_losses(estimate, truth, design$loss))
+    }
+    value <- design$loss(estimate, truth)
+    if (!is.numeric(value) || length(value) != 1L || is.na(value)) {
+      abort("argument", "`loss` must return one number, not ", describe_value(value), ".")
+    }
+    as.double(value)
+  }
+  judges <- lapply(design$methods, function(method) function(x) measure(method(x)))
+  if (!is.null(design$oracle)) {
+    judges$oracle <- function(x) {
+      fits <- lapply(fit_all(x, design$oracle)$fits, as_bare_fit)
+      do.call(pmin, lapply(fits, measure))
+    }
+  }
+  judges
+}
+
+# Enough of a fit for density_loss(), dvfold() and their kin.
+as_bare_fit <- function(table) {
+  structure(c(table, list(template = double(), format = fit_format)), class = "vfold_density")
+}
+
+# The `value` of `judge(x)` or the message of its `error`, and that of its first `warning`.
+attempt <- function(judge, x) {
+  warnings <- NULL
+  note <- function(warning) {
+    warnings <<- c(warnings, conditionMessage(warning))
+    tryInvokeRestart("muffleWarning")
+  }
+  outcome <- tryCatch(
+    list(value = withCallingHandlers(judge(x), warning = note)),
+    error = function(error) list(error = conditionMessage(error))
+  )
+  c(outcome, warning = warnings[1L])
+}
+
+# The first message under each name.
+first_of_each <- function(messages) {
+  messages <- unlist(messages)
+  messages[!duplicated(names(messages))]
+}
+
+first_messages <- function(parts, kind) {
+  first_of_each(lapply(unname(parts), `[[`, kind))
+}
+
+list_messages <- function(messages) {
+  paste0("  ", names(messages), ": ", messages, collapse = "\n")
+}
+
+join_blocks <- function(blocks, design) {
+  labels <- list(loss = design$loss_names, method = design$method_names, sample = NULL)
+  losses <- unlist(lapply(blocks, `[[`, "losses"), use.names = FALSE)
+  list(
+    density = blocks[[1L]]$density,
+    n = blocks[[1L]]$n,
+    losses = array(losses, c(lengths(labels[1:2], use.names = FALSE), design$reps), labels),
+    errors = first_messages(blocks, "errors"),
+    warnings = first_messages(blocks, "warnings")
+  )
+}
