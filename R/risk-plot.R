@@ -32,13 +32,10 @@ loss_titles <- c(hellinger = "Hellinger", l2 = "L2", kl = "Kullback-Leibler", l1
 # What a plot shows: its `points` with their intervals, the `title` of their axis, and the
 # `reference` value of the baseline.
 study_view <- function(study, by, baseline, loss) {
+  baseline <- check_baseline(study, baseline)
   points <- summary(study, by = by, baseline = baseline)
   loss <- check_choice(c(loss, points$loss)[1L], unique(points$loss), "loss")
-  points <- points[points$loss == loss & is.finite(points$mean), ]
-  if (!is.null(baseline)) {
-    baseline <- check_choice(baseline, dimnames(attr(study, "cells")[[1L]]$losses)$method, "baseline")
-    points <- points[points$method != baseline, ]
-  }
+  points <- points[points$loss == loss & is.finite(points$mean) & !points$method %in% baseline, ]
   if (nrow(points) == 0L) {
     abort("argument", "The study has no finite risks to draw, other than any baseline's.")
   }

@@ -3,24 +3,32 @@
 
 block_size <- 25L
 
-# A list of cells, each with its `density`, `n`, `losses` (loss by method by sample), and each
-# method's first `errors` and `warnings`.
+# The `rows` of the study, their `losses` with a column for each sample, and each method's first
+# `errors` and `warnings`.
 run_design <- function(design, seed) {
+  cells <- list(n = design$sizes, density = names(design$truths))
   starts <- seq(0, design$reps - 1, by = block_size)
-  blocks <- expand.grid(
-    n = design$sizes, density = names(design$truths), start = starts,
-    stringsAsFactors = FALSE
-  )
-  blocks$reps <- pmin(block_size, design$reps - blocks$start)
+  blocks <- combinations(c(cells, list(reps = pmin(block_size, design$reps - starts))))
   needs <- users_globals(design)
   progress <- progressr::progressor(nrow(blocks))
   results <- keep_seed(future.apply::future_lapply(
-    split(blocks, seq_len(nrow(blocks))), run_block,
+    .mapply(list, blocks, NULL), run_block,
     design = design, progress = progress,
     future.seed = as.integer(seed), future.globals = needs$globals, future.packages = needs$packages
   ))
-  cell <- rep(seq_len(nrow(blocks) / length(starts)), length(starts))
-  lapply(unname(split(results, cell)), join_blocks, design)
+  cell <- rep(seq_len(prod(lengths(cells))), length(starts))
+  losses <- split(lapply(results, `[[`, "losses"), cell)
+  rows <- combinations(c(list(loss = design$loss_names, method = design$method_names), cells))
+  list(
+    rows = rows[study_keys],
+    losses = do.call(rbind, lapply(unname(losses), do.call, what = cbind)),
+    errors = first_of_each(lapply(results, `[[`, "errors")),
+    warnings = first_of_each(lapply(results, `[[`, "warnings"))
+  )
+}
+
+combinations <- function(values) {
+  expand.grid(values, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
 }
 
 # What the user's functions need from the session, and a worker would lack.
@@ -45,9 +53,7 @@ run_block <- function(block, design, progress) {
   failure <- rep(NA_real_, length(design$loss_names))
   losses <- lapply(outcomes, function(outcome) if (is.null(outcome$error)) outcome$value else failure)
   list(
-    density = block$density,
-    n = block$n,
-    losses = unlist(losses, use.names = FALSE),
+    losses = matrix(unlist(losses, use.names = FALSE), ncol = block$reps),
     errors = first_of_each(lapply(outcomes, `[[`, "error")),
     warnings = first_of_each(lapply(outcomes, `[[`, "warning"))
   )
@@ -109,22 +115,6 @@ first_of_each <- function(messages) {
   messages[!duplicated(names(messages))]
 }
 
-first_messages <- function(parts, kind) {
-  first_of_each(lapply(unname(parts), `[[`, kind))
-}
-
 list_messages <- function(messages) {
   paste0("  ", names(messages), ": ", messages, collapse = "\n")
-}
-
-join_blocks <- function(blocks, design) {
-  labels <- list(loss = design$loss_names, method = design$method_names, sample = NULL)
-  losses <- unlist(lapply(blocks, `[[`, "losses"), use.names = FALSE)
-  list(
-    density = blocks[[1L]]$density,
-    n = blocks[[1L]]$n,
-    losses = array(losses, c(lengths(labels[1:2], use.names = FALSE), design$reps), labels),
-    errors = first_messages(blocks, "errors"),
-    warnings = first_messages(blocks, "warnings")
-  )
 }

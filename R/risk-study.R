@@ -59,15 +59,15 @@ risk_study <- function(methods, densities, n, reps, loss = "hellinger", seed = 1
   if (!is.null(baseline)) {
     baseline <- check_choice(baseline, design$method_names, "baseline")
   }
-  cells <- run_design(design, check_seed(seed))
-  warnings <- first_messages(cells, "warnings")
-  if (length(warnings) > 0L) {
-    warn("method", "Some `methods` warned. The first warning of each:\n", list_messages(warnings))
+  run <- run_design(design, check_seed(seed))
+  if (length(run$warnings) > 0L) {
+    warn("method", "Some `methods` warned. The first of each:\n", list_messages(run$warnings))
   }
-  structure(
-    risk_table(cells, baseline),
-    cells = cells, baseline = baseline, class = c("risk_study", "data.frame")
-  )
+  table <- cbind(run$rows, risks(run$losses))
+  if (!is.null(baseline)) {
+    table <- cbind(table, ratios(run, baseline))
+  }
+  structure(table, run = run, baseline = baseline, class = c("risk_study", "data.frame"))
 }
 
 # Stated in ?risk_study. Every loss is kept, for paired comparisons.

@@ -1,44 +1,44 @@
 # From a study's losses to its risks, their ratios, and their averages.
 
-risk_table <- function(cells, baseline) {
-  table <- do.call(rbind, lapply(cells, cell_rows, baseline))
-  row.names(table) <- NULL
-  table
+study_keys <- c("density", "n", "method", "loss")
+
+# `losses` has a row for each row of the study, a column for each sample, and NA for a failure.
+risks <- function(losses) {
+  data.frame(risk = row_means(losses), se = row_errors(losses), failed = rowSums(is.na(losses)))
 }
 
-cell_rows <- function(cell, baseline) {
-  labels <- dimnames(cell$losses)
-  rows <- expand.grid(method = labels$method, loss = labels$loss, stringsAsFactors = FALSE)
-  figures <- function(method, loss) {
-    losses <- cell$losses[loss, method, ]
-    c(
-      risk = mean_or_na(losses[!is.na(losses)]),
-      se = standard_error(losses[!is.na(losses)]),
-      failed = sum(is.na(losses)),
-      if (!is.null(baseline)) paired_ratio(losses, cell$losses[loss, baseline, ])
-    )
-  }
-  figures <- do.call(rbind, Map(figures, rows$method, rows$loss, USE.NAMES = FALSE))
-  data.frame(density = cell$density, n = cell$n, rows, figures)
+# Each row's risk over the baseline's, with its standard error by the delta method.
+ratios <- function(run, baseline) {
+  partners <- match_rows(replace(run$rows, "method", baseline), run$rows)
+  own <- run$losses
+  other <- run$losses[partners, , drop = FALSE]
+  unpaired <- is.na(own) | is.na(other)
+  own[unpaired] <- other[unpaired] <- NA
+  scale <- row_means(other)
+  ratio <- nan_to_na(row_means(own) / scale)
+  errors <- row_errors((own - ratio * other) / scale)
+  data.frame(ratio = ratio, ratio_se = ifelse(is.finite(ratio) & is.finite(scale), errors, NA_real_))
 }
 
-mean_or_na <- function(x) {
-  if (length(x) > 0L) mean(x) else NA_real_
+row_means <- function(values) {
+  nan_to_na(rowMeans(values, na.rm = TRUE))
 }
 
-standard_error <- function(x) {
-  if (all(is.finite(x))) stats::sd(x) / sqrt(length(x)) else NA_real_
+# The standard error of each row's mean.
+row_errors <- function(values) {
+  means <- row_means(values)
+  count <- rowSums(!is.na(values))
+  variances <- rowSums((values - means)^2, na.rm = TRUE) / (count - 1)
+  ifelse(is.finite(means) & count > 1, sqrt(variances / count), NA_real_)
 }
 
-# The ratio of two means, with its standard error by the delta method.
-paired_ratio <- function(losses, baseline) {
-  paired <- !is.na(losses) & !is.na(baseline)
-  scale <- mean_or_na(baseline[paired])
-  ratio <- mean_or_na(losses[paired]) / scale
-  c(
-    ratio = if (is.nan(ratio)) NA_real_ else ratio,
-    ratio_se = standard_error((losses[paired] - ratio * baseline[paired]) / scale)
-  )
+nan_to_na <- function(x) {
+  replace(x, is.nan(x), NA)
+}
+
+match_rows <- function(rows, table) {
+  key <- function(rows) do.call(paste, c(rows[study_keys], sep = "\r"))
+  match(key(rows), key(table))
 }
 
 #' Summarise and plot a risk study
@@ -71,44 +71,46 @@ summary.risk_study <- function(object, by = c("method", "density", "n"),
                                baseline = attr(object, "baseline"), ...) {
   check_no_dots(..., .known = c("by", "baseline"))
   by <- check_choice(by, c("method", "density", "n"), "by")
-  rows <- compared_rows(object, baseline)
+  rows <- compared_rows(object, check_baseline(object, baseline))
   keys <- unique(c("loss", by, "method"))
-  groups <- lapply(rev(rows[keys]), function(key) factor(key, unique(key)))
-  average <- function(rows) {
-    kept <- rows[!is.na(rows$value) & rows$value > 0, ]
-    mean <- exp(mean_or_na(log(kept$value)))
-    se <- mean * sqrt(sum((kept$value_se / kept$value)^2)) / nrow(kept)
-    data.frame(rows[1L, keys], mean = mean, se = se, cells = nrow(kept))
-  }
-  averages <- do.call(rbind, lapply(split(rows, groups, drop = TRUE), average))
-  row.names(averages) <- NULL
-  averages
+  in_order <- lapply(rev(rows[keys]), function(key) factor(key, unique(key)))
+  group <- as.integer(interaction(in_order, drop = TRUE))
+  counts <- !is.na(rows$value) & rows$value > 0
+  total <- function(terms) as.vector(rowsum(replace(terms, !counts, 0), group))
+  cells <- total(as.double(counts))
+  mean <- nan_to_na(exp(total(log(abs(rows$value))) / cells))
+  se <- nan_to_na(mean * sqrt(total((rows$value_se / rows$value)^2)) / cells)
+  data.frame(rows[match(seq_along(cells), group), keys], mean, se, cells, row.names = NULL)
 }
 
-study_keys <- c("density", "n", "method", "loss")
+# The full name of the `baseline`, if there is one.
+check_baseline <- function(study, baseline) {
+  if (!is_whole_study(study)) {
+    abort("argument", "The study has lost its rows or some columns. Give it with all its columns.")
+  }
+  if (!is.null(baseline)) {
+    check_choice(baseline, unique(attr(study, "run")$rows$method), "baseline")
+  }
+}
 
 is_whole_study <- function(study) {
-  nrow(study) > 0L && all(c(study_keys, "risk", "se", "failed") %in% names(study))
+  columns <- c(study_keys, "risk", "se", "failed")
+  nrow(study) > 0L && all(columns %in% names(study)) && !is.null(attr(study, "run"))
 }
 
 # The study's rows with a `value` and a `value_se`: the ratio to the `baseline`, or else the risk.
 compared_rows <- function(study, baseline) {
-  if (!is_whole_study(study)) {
-    abort("argument", "The study has lost its rows or some columns. Give it with all its columns.")
-  }
-  rows <- as.data.frame(study)
+  rows <- as.data.frame(study)[study_keys]
   if (is.null(baseline)) {
-    return(data.frame(rows[study_keys], value = rows$risk, value_se = rows$se))
+    return(data.frame(rows, value = study$risk, value_se = study$se))
   }
-  cells <- attr(study, "cells")
-  baseline <- check_choice(baseline, dimnames(cells[[1L]]$losses)$method, "baseline")
-  ratios <- risk_table(cells, baseline)
-  key <- function(rows) do.call(paste, c(rows[study_keys], sep = "\r"))
-  found <- match(key(rows), key(ratios))
+  run <- attr(study, "run")
+  found <- match_rows(rows, run$rows)
   if (anyNA(found)) {
     abort("argument", "The study has rows that were renamed or come from another. Give one study.")
   }
-  data.frame(rows[study_keys], value = ratios$ratio[found], value_se = ratios$ratio_se[found])
+  compared <- ratios(run, baseline)[found, ]
+  data.frame(rows, value = compared$ratio, value_se = compared$ratio_se)
 }
 
 # subset() and the like would drop the losses behind the rows.
@@ -116,7 +118,7 @@ compared_rows <- function(study, baseline) {
 `[.risk_study` <- function(x, ...) {
   part <- NextMethod()
   if (is.data.frame(part)) {
-    attr(part, "cells") <- attr(x, "cells")
+    attr(part, "run") <- attr(x, "run")
     attr(part, "baseline") <- attr(x, "baseline")
   }
   part
@@ -131,22 +133,22 @@ print.risk_study <- function(x, digits = 3, ...) {
     brief <- function(x, digits) formatC(x, digits, format = "g", flag = "#", width = 1L)
     paste0(brief(value, digits), ifelse(is.na(se) | se == 0, "", paste0(" (", brief(se, 2L), ")")))
   }
-  shown <- data.frame(as.data.frame(x)[study_keys], "risk (se)" = with_error(x$risk, x$se), check.names = FALSE)
+  shown <- as.data.frame(x)[study_keys]
+  shown[["risk (se)"]] <- with_error(x$risk, x$se)
   if (!is.null(x$ratio_se)) {
     shown[["ratio (se)"]] <- with_error(x$ratio, x$ratio_se)
   }
   if (any(x$failed > 0)) {
     shown$failed <- x$failed
   }
-  cells <- attr(x, "cells")
+  run <- attr(x, "run")
   cat(
-    "Risk over ", dim(cells[[1L]]$losses)[3L], " samples",
+    "Risk over ", ncol(run$losses), " samples",
     if (!is.null(x$ratio_se)) paste0(", and its ratio to that of ", attr(x, "baseline")), "\n\n",
     sep = ""
   )
   print(shown, row.names = FALSE, right = FALSE, ...)
-  errors <- first_messages(cells, "errors")
-  errors <- errors[names(errors) %in% x$method[x$failed > 0]]
+  errors <- run$errors[names(run$errors) %in% x$method[x$failed > 0]]
   if (length(errors) > 0L) {
     cat("\nThe first failure of each method:\n", list_messages(errors), "\n", sep = "")
   }
