@@ -71,7 +71,8 @@ summary.risk_study <- function(object, by = c("method", "density", "n"),
                                baseline = attr(object, "baseline"), ...) {
   check_no_dots(..., .known = c("by", "baseline"))
   by <- check_choice(by, c("method", "density", "n"), "by")
-  rows <- compared_rows(object, check_baseline(object, baseline))
+  baseline <- check_baseline(object, baseline)
+  rows <- compared_rows(object, baseline)
   keys <- unique(c("loss", by, "method"))
   in_order <- lapply(rev(rows[keys]), function(key) factor(key, unique(key)))
   group <- as.integer(interaction(in_order, drop = TRUE))
