@@ -2,17 +2,18 @@
 
 # Rust calls this some twenty times a second, and once more when it has `finished`.
 watch <- for_rust(function(share, seconds, finished) {
+  show_progress(share, seconds, finished)
   # Sys.sleep() takes up Ctrl-C and time limits on Unix, and process.events() on Windows.
-  on.exit({
-    Sys.sleep(0)
-    utils::process.events()
-  })
-  if (seconds > 2 && interactive()) {
+  Sys.sleep(0)
+  utils::process.events()
+})
+
+show_progress <- function(share, seconds, finished, wanted = interactive()) {
+  if (wanted && seconds > 2) {
     line <- sprintf("vfoldrobust: %3.0f%% after %.0f s", 100 * share, seconds)
     cat("\r", if (finished) c(strrep(" ", nchar(line)), "\r") else line, sep = "", file = stderr())
   }
-  NULL
-})
+}
 
 # Evaluates `code`, then puts back the random stream as it was, even if there was none.
 keep_seed <- function(code) {

@@ -1,0 +1,79 @@
+x <- two_hills(200)
+fit <- vfold_density(x, est_kernel())
+
+test_that("a fit is a plain list with density()'s fields", {
+  expect_s3_class(fit, c("vfold_density", "density"), exact = TRUE)
+  expect_equal(fit[c("n", "data.name", "has.na", "family", "format")], ignore_attr = TRUE,
+    list(200, "x", FALSE, "kernel", 1)
+  )
+  expect_equal(fit$y, dvfold(fit$x, fit))
+  expect_identical(fit$bw, fit$parameter)
+  expect_identical(vfold_density(x, est_histogram())$bw, NA_real_)
+  expect_identical(unserialize(serialize(fit, NULL)), fit)
+})
+
+test_that("a fit does not hold a large sample, even through do.call()", {
+  large <- do.call(vfold_density, list(two_hills(2e5), est_kernel()))
+  expect_lt(length(serialize(large, NULL)), 1e5)
+  expect_equal(large$data.name, "<numeric>")
+})
+
+test_that("a fit saved in format 1 opens, and predicts the same", {
+  saved <- readRDS(test_path("fixtures", "format-1.rds"))
+  expect_equal(saved$fit$format, 1)
+  expect_equal(predict(saved$fit, saved$points), saved$density, tolerance = 1e-12)
+  expect_equal(predict(saved$fit, saved$points, "cdf"), saved$cdf, tolerance = 1e-12)
+  expect_equal(qvfold(1:9 / 10, saved$fit), saved$deciles, tolerance = 1e-9)
+  expect_output(print(summary(saved$fit)), "Atoms")
+  expect_true("C_plotXY" %in% names(drawn(plot(saved$fit))))
+
+  saved$fit$format <- fit_format + 1L
+  expect_refusal(dvfold(0, saved$fit), "fit", "Update")
+  expect_refusal(dvfold(fit, 0), "fit", "second argument")
+})
+
+test_that("the d, p, q and r functions describe one law", {
+  expect_equal(integrate(dvfold, -1, 2, fit)$value, diff(pvfold(c(-1, 2), fit)), tolerance = 1e-4)
+  levels <- c(1e-9, 1:99 / 100, 1 - 1e-9)
+  expect_equal(pvfold(qvfold(levels, fit), fit), levels, tolerance = 1e-10)
+  draws <- seeded(1, rvfold(2e5, fit))
+  expect_equal(anyDuplicated(draws), 0)
+  expect_gt(ks.test(draws, pvfold, fit)$p.value, 0.01)
+  expect_identical(seeded(1, rvfold(3, fit)), seeded(1, rvfold(1:3, fit)))
+})
+
+test_that("they treat odd points as R's own do", {
+  expect_identical(dvfold(c(NA, NaN, -Inf, Inf), fit), c(NA, NaN, 0, 0))
+  expect_identical(pvfold(c(a = -Inf, b = Inf, c = NA), fit), c(a = 0, b = 1, c = NA))
+  expect_identical(qvfold(NA, fit), NA_real_)
+  expect_identical(dim(dvfold(matrix(1:6, 2), fit)), 2:3)
+  expect_identical(c(dvfold(double(), fit), qvfold(double(), fit), rvfold(0, fit)), double())
+  expect_warning(outside <- qvfold(c(-1, NA, 2), fit), class = "vfoldrobust_warning")
+  expect_identical(outside, c(NaN, NA, NaN))
+  expect_refusal(dvfold("1", fit), "data", "text")
+  expect_refusal(rvfold(-1, fit), "argument", "`n`")
+})
+
+test_that("the methods are thin over those functions", {
+  expect_identical(predict(fit, data.frame(x = 1:3)), dvfold(1:3, fit))
+  expect_identical(predict(fit, 1:3, type = "cdf"), pvfold(1:3, fit))
+  expect_identical(quantile(fit, c(0.025, 0.5)), qvfold(c("2.5%" = 0.025, "50%" = 0.5), fit))
+  expect_identical(as.data.frame(fit), data.frame(x = fit$x, y = fit$y))
+  expect_refusal(predict(fit, 1, tpye = "cdf"), "argument", "`tpye`")
+  expect_refusal(quantile(fit, 2), "argument", "`probs`")
+})
+
+test_that("simulate() keeps the generic's contract", {
+  withr::local_seed(3)
+  before <- .Random.seed
+  samples <- simulate(fit, 2, seed = 9)
+  expect_identical(.Random.seed, before)
+  expect_named(samples, c("sim_1", "sim_2"))
+  expect_identical(samples$sim_1, seeded(9, rvfold(200, fit)))
+  expect_identical(attr(simulate(fit), "seed"), before)
+})
+
+test_that("a damaged fit gives a classed error, not a crash", {
+  fit$shape$left <- double()
+  expect_error(dvfold(0, fit), class = "vfoldrobust_error")
+})
