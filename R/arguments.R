@@ -18,31 +18,41 @@ with_shared_arguments <- function(f) {
   f
 }
 
-# Checks `x` and the shared arguments in the `frame` of such a function, and lists them for Rust.
-check_request <- function(frame, several_criteria = FALSE) {
-  if (evalq(...length(), frame) > 0L) {
-    known <- setdiff(names(formals(sys.function(sys.parent()))), "...")
-    eval(bquote(check_no_dots(..., .known = .(known))), frame)
+default_request <- lapply(shared_arguments[c("criterion", "V", "theta", "seed", "bounds")], eval)
+
+# Checks `x` and the shared arguments of a `call` to such a function, and lists them for Rust.
+# Defaults are not checked: on a small sample that would take as long as the choice itself.
+check_request <- function(frame, call, defaults = default_request) {
+  given <- names(call)[-1L]
+  if (!identical(given, "x")) {
+    check_names(given, names(frame))
   }
-  if (evalq(missing(x), frame)) {
+  na.rm <- any(given == "na.rm") && check_flag(frame$na.rm, "na.rm")
+  request <- c(check_rows(frame$x, frame$weights, frame$folds, na.rm), defaults)
+  request$threads <- check_count(frame$threads, "threads", 1, limits$threads)
+  for (name in given) {
+    request[[name]] <- switch(name,
+      criterion = check_choice(frame$criterion, criteria, name, length(defaults$criterion) > 1L),
+      V = if (is.null(frame$V)) request$V else check_count(frame$V, name, 2, limits$folds),
+      theta = check_number(frame$theta, name, 0, 0.5, open = TRUE),
+      holdout = if (!is.null(frame$holdout)) check_number(frame$holdout, name, 0, 1, open = TRUE),
+      repeats = if (!is.null(frame$repeats)) check_count(frame$repeats, name, 1, limits$repeats),
+      seed = check_seed(frame$seed),
+      bounds = check_bounds(frame$bounds, request$template),
+      resolution = if (!is.null(frame$resolution)) check_unit(frame$resolution, request$template),
+      next
+    )
+  }
+  if (length(given) > 1L) check_split(request, any(given == "V") && !is.null(frame$V)) else request
+}
+
+check_names <- function(given, known) {
+  if (!"x" %in% given) {
     abort("data", "`x` is missing. Give the data as the first argument.")
   }
-  rows <- check_rows(frame$x, frame$weights, frame$folds, check_flag(frame$na.rm, "na.rm"))
-  criterion <- check_choice(frame$criterion, criteria, "criterion", several_criteria)
-  c(
-    list(
-      x = rows$x,
-      weights = rows$weights,
-      template = rows$template,
-      bounds = check_bounds(frame$bounds, rows$template),
-      resolution = if (!is.null(frame$resolution)) check_unit(frame$resolution, rows$template),
-      criterion = criterion,
-      theta = check_number(frame$theta, "theta", 0, 0.5, open = TRUE),
-      seed = check_seed(frame$seed),
-      threads = check_count(frame$threads, "threads", 1, limits$threads)
-    ),
-    check_split(frame, rows, criterion)
-  )
+  if (!all(given %in% known)) {
+    abort_extra_argument(setdiff(given, known)[1L], sort(known))
+  }
 }
 
 check_bounds <- function(bounds, template) {
@@ -65,34 +75,25 @@ check_unit <- function(resolution, template) {
   check_number(resolution, "resolution", 0)
 }
 
-# How to split: one of V, folds and holdout, with the number of repeats.
-check_split <- function(frame, rows, criterion) {
-  repeats <- if (!is.null(frame$repeats)) check_count(frame$repeats, "repeats", 1, limits$repeats)
-  n <- length(rows$x)
-  if (is.null(frame$folds) && is.null(frame$holdout)) {
-    V <- min(check_count(frame$V, "V", 2, limits$folds), max(n, 2))
-    check_fold_count(V, "V", n, criterion, repeats)
-    return(list(V = V, repeats = repeats))
-  }
-  given <- c(
-    V = !evalq(missing(V), frame) && !is.null(frame$V),
-    folds = !is.null(frame$folds),
-    holdout = !is.null(frame$holdout)
-  )
+# Checks that V, folds, holdout, repeats and the criterion go together.
+check_split <- function(request, has_v) {
+  given <- c(V = has_v, folds = !is.null(request$folds), holdout = !is.null(request$holdout))
   if (sum(given) > 1L) {
     abort(
       "argument", paste0("`", names(which(given)), "`", collapse = " and "),
       " each say how to split the data. Give only one of them."
     )
   }
-  if (given[["holdout"]]) {
-    holdout <- check_number(frame$holdout, "holdout", 0, 1, open = TRUE)
-    return(list(holdout = holdout, repeats = if (is.null(repeats)) 1 else repeats))
+  if (given[["folds"]]) {
+    if (max(request$repeats, 1) > 1) {
+      abort("argument", "`folds` fixes the split, so `repeats` cannot vary it. Give only one.")
+    }
+    request$folds <- number_folds(request$folds, request$criterion)
+  } else if (has_v) {
+    n <- length(request$x)
+    check_fold_count(min(request$V, n), "V", n, request$criterion, request$repeats)
   }
-  if (!is.null(repeats) && repeats > 1) {
-    abort("argument", "`folds` fixes the split, so `repeats` cannot vary it. Give only one.")
-  }
-  list(folds = number_folds(rows$folds, criterion), repeats = 1)
+  request
 }
 
 # Fold labels of any type, as numbers from 0 that do not depend on the order of the rows.

@@ -3,7 +3,7 @@
 # Stated in ?vfold_density, under Limits.
 limits <- list(
   values = 2e9, table_total = 1e8, candidates = 2000, folds = 1e5, repeats = 1000, threads = 256,
-  bins = 1e5, irregular_bins = 500, terms = 1e4, components = 50, knots = 100
+  bins = 1e5, irregular_bins = 500, terms = 1e4, components = 40, knots = 60
 )
 
 # One finite number from `min` to `max`; with `open`, strictly between them.
@@ -75,15 +75,17 @@ check_choice <- function(value, choices, name, several = FALSE) {
 
 # Refuses whatever reached `...`, so that a misspelt argument is never ignored.
 check_no_dots <- function(..., .known = character()) {
-  if (...length() == 0L) {
-    return(invisible())
+  if (...length() > 0L) {
+    abort_extra_argument(c(...names(), "")[1L], .known)
   }
-  name <- c(...names(), "")[1L]
+}
+
+abort_extra_argument <- function(name, known) {
   if (is.na(name) || !nzchar(name)) {
     abort("argument", "There is an extra argument with no name. Name it in full, or remove it.")
   }
-  distance <- utils::adist(name, .known, ignore.case = TRUE)
-  close <- .known[distance <= nchar(name) / 3 | startsWith(.known, name)]
+  distance <- utils::adist(name, known, ignore.case = TRUE)
+  close <- known[distance <= nchar(name) / 3 | startsWith(known, name)]
   remedy <- if (length(close) > 0L) paste0("Did you mean `", close[1L], "`?") else "Remove it."
   abort("argument", "`", name, "` is not an argument of this function. ", remedy)
 }

@@ -2,10 +2,13 @@
 
 #' @export
 bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ...) {
-  request <- check_request(environment())
-  kernel <- check_choice(kernel, kernels, "kernel")
-  specs <- list(new_spec("kernel", check_bandwidths(bw), kernel = kernel, transform = "none"))
+  request <- check_request(environment(), match.call())
+  if (!missing(kernel)) {
+    kernel <- check_choice(kernel, kernels, "kernel")
+  }
+  specs <- list(list(family = "kernel", kernel = kernel, transform = "none"))
   if (!is.null(bw)) {
+    specs[[1L]]$grid <- check_bandwidths(bw)
     specs <- evaluate_rules(specs, request)
   }
   choice <- from_rust(rust_bandwidth(request, specs))
@@ -23,7 +26,7 @@ bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ..
 
 #' @export
 vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular", "best"), ...) {
-  request <- check_request(environment())
+  request <- check_request(environment(), match.call())
   families <- switch(check_choice(type, c("regular", "irregular", "best"), "type"),
     regular = "histogram",
     irregular = "irregular",
@@ -35,7 +38,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 
 #' @export
 vfold_density <- with_shared_arguments(function(x, candidates = est_auto(), ...) {
-  request <- check_request(environment())
+  request <- check_request(environment(), match.call())
   choice <- run_candidates(rust_choose, request, candidates)
   fit <- new_fit(choice, request, match.call())
   if (choice$at_edge) {
@@ -48,14 +51,15 @@ vfold_density <- with_shared_arguments(function(x, candidates = est_auto(), ...)
 vfold_scores <- with_shared_arguments(
   function(x, candidates = est_auto(), criterion = c("baraud", "birge", "pooled", "ls", "kl"),
            ...) {
-    request <- check_request(environment(), several_criteria = TRUE)
+    defaults <- utils::modifyList(default_request, list(criterion = criteria))
+    request <- check_request(environment(), match.call(), defaults)
     new_scores(run_candidates(rust_scores, request, candidates), request$criterion)
   }
 )
 
 # Every candidate fitted to the whole sample, as `entries` and their bare `fits`.
 fit_all <- with_shared_arguments(function(x, candidates, ...) {
-  request <- check_request(environment())
+  request <- check_request(environment(), match.call())
   all <- run_candidates(rust_fit_all, request, candidates)
   list(entries = entry_table(all$entries, all$specs), fits = all$fits)
 })

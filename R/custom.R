@@ -35,8 +35,7 @@ custom_labels <- function(params) {
   vapply(seq_along(params), label, "")
 }
 
-# Adds the function through which Rust fits a candidate. It returns the candidate's `density`, and
-# a function by which Rust can `refuse` its mass.
+# Adds the function through which Rust gets the table of a candidate, fitted to sorted values.
 with_trainer <- function(spec, seed) {
   spec$log <- new.env()
   spec$train <- for_rust(function(index, x, weights, fold) {
@@ -44,22 +43,23 @@ with_trainer <- function(spec, seed) {
       "The candidate \"", spec$labels[index], "\", ",
       if (fold == 0) "on the whole sample," else paste0("in fold ", fold, ",")
     )
-    run <- function(code) run_users_code(code, what, seed, spec$log)
-    density <- run(call_fit(spec$fit, x, spec$grid[[index]], weights))
-    if (!is.function(density)) {
-      abort("custom", what, " returned ", describe_value(density), ". Return a density function.")
-    }
-    list(
-      density = for_rust(function(points) check_heights(run(density(points)), points, what)),
-      refuse = for_rust(function(mass) {
-        abort(
-          c("custom", "density"), what, " has mass ", format(mass, digits = 4),
-          ". Return a density that integrates to 1."
-        )
-      })
-    )
+    run_users_code(what, seed, spec$log, {
+      density <- call_fit(spec$fit, x, spec$grid[[index]], weights)
+      table <- as_table(density, "fit(x, param)", mass_hints(x))
+      if (length(table$shape$mass) == 0L) {
+        abort("density", "`fit(x, param)` has only atoms. Return a density.")
+      }
+      table
+    })
   })
   spec
+}
+
+# Where a density fitted to the sorted `x` has its mass: throughout the bulk, and at isolated
+# values. Each hint costs calls to the user's function.
+mass_hints <- function(x, count = 48L) {
+  wide_gaps <- utils::head(order(diff(x), decreasing = TRUE), count)
+  c(thinned(x, count), x[wide_gaps], x[wide_gaps + 1L])
 }
 
 call_fit <- function(fit, x, param, weights) {
@@ -76,7 +76,7 @@ call_fit <- function(fit, x, param, weights) {
 
 # Runs `code` on a random stream of its own. Its errors are put down to `what`. Its warnings wait
 # in the `log`, since the caller's handlers are out of reach from inside Rust.
-run_users_code <- function(code, what, seed, log) {
+run_users_code <- function(what, seed, log, code) {
   on_error <- function(error) {
     abort("custom", what, " failed: ", conditionMessage(error), parent = error)
   }
@@ -98,19 +98,4 @@ replay_warnings <- function(spec) {
   for (i in seq_along(spec$log$texts)) {
     warn("custom", spec$log$sources[i], " warned: ", spec$log$texts[i])
   }
-}
-
-check_heights <- function(heights, points, what) {
-  if (!(is.numeric(heights) || is.logical(heights)) || length(heights) != length(points)) {
-    abort(
-      "custom", what, " returned a function that does not give one number for each point. ",
-      "Wrap it in `Vectorize()`."
-    )
-  }
-  heights <- as.double(heights)
-  # An FFT leaves noise just below zero.
-  if (min(heights, 0, na.rm = TRUE) < -1e-9 * max(heights[is.finite(heights)], 0)) {
-    abort("custom", what, " takes negative values. Return a density, which has none.")
-  }
-  pmax(heights, 0)
 }

@@ -110,7 +110,7 @@ check_rows <- function(x, weights, folds, na.rm) {
   if (length(x) > limits$values) {
     abort_limit("The length of `x`", length(x), limits$values)
   }
-  rows <- list(x = as.double(x), weights = NULL, folds = NULL, template = template)
+  rows <- list(x = as.double(x), template = template)
   if (!is.null(weights)) {
     rows$weights <- check_weights(weights, length(x), na.rm)
   }
@@ -118,7 +118,7 @@ check_rows <- function(x, weights, folds, na.rm) {
     check_one_per_row(folds, "folds", length(x))
     rows$folds <- folds
   }
-  drop_idle_rows(rows, na.rm)
+  if (na.rm || !is.null(weights)) drop_idle_rows(rows, na.rm) else rows
 }
 
 check_one_per_row <- function(values, name, n) {

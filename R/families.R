@@ -61,12 +61,12 @@ est_mixture <- function(components = NULL, transform = "none", ends = FALSE) {
 
 #' @export
 est_logspline <- function(knots = NULL, transform = "none", ends = FALSE) {
-  smooth_family("logspline", check_grid(knots, "knots", 1, limits$knots), transform, ends)
+  smooth_family("logspline", check_grid(knots, "knots", 0, limits$knots), transform, ends)
 }
 
 #' @export
 est_parametric <- function(laws = NULL) {
-  grid <- if (!is.null(laws)) as.character(laws)
+  grid <- if (!is.null(laws)) check_choice(laws, rust_law_names(), "laws", several = TRUE)
   new_family("parametric", grid)
 }
 

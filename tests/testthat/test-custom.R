@@ -68,8 +68,8 @@ test_that("what is not a density is refused", {
   refused <- function(density, pattern) {
     expect_refusal(vfold_density(x, est_custom(function(x, param) density)), "custom", pattern)
   }
-  refused(3, "Return a density function")
-  refused(function(points) 1.02 * dnorm(points), "mass 1.02")
+  refused(3, "must be a density")
+  refused(function(points) 1.02 * dnorm(points), "integrates to 1.02")
   refused(function(points) 0.5, "Vectorize")
   refused(function(points) 2 * dnorm(points) - dnorm(points, 0, 3), "negative")
   refused(function(points) stop("not here"), "failed: not here")

@@ -58,7 +58,8 @@ test_that("socket workers choose the same, and return whole fits", {
 
 test_that("what crosses to and from Rust survives gctorture()", {
   skip_on_cran()
-  request <- with_shared_arguments(function(x, ...) check_request(environment()))(x[1:30], V = 2)
+  request_for <- with_shared_arguments(function(x, ...) check_request(environment(), match.call()))
+  request <- request_for(x[1:30], V = 2)
   specs <- prepare_specs(c(est_kernel(0.5), est_histogram(3)), request)
   crossings <- function() {
     choice <- rust_choose(request, specs)

@@ -2,7 +2,7 @@
 
 use crate::candidates::with_specs;
 use crate::fit::fitted_to_r;
-use crate::session::{counts, doubles, field, number, to_r, watched, words};
+use crate::session::{to_r, watched, Fields};
 use extendr_api::prelude::*;
 use vfold_core::criteria::Criterion;
 use vfold_core::estimators::Spec;
@@ -23,27 +23,28 @@ struct Job<'a> {
 /// Prepares the sample, and hands `work` all that the core's entry points take.
 fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) -> Result<T>) -> Robj {
     to_r(|| {
-        let required = |name| number(request, name).expect("R passes this number");
-        let [values, weights, bounds] = ["x", "weights", "bounds"].map(|name| field(request, name));
+        let request = Fields::of(request);
+        let required = |name| request.number(name).expect("R passes this number");
+        let bounds = request.numbers("bounds").expect("R passes bounds");
         let input = Input {
-            values: doubles(&values),
-            weights: weights.as_real_slice(),
-            bounds: (doubles(&bounds)[0], doubles(&bounds)[1]),
-            resolution: number(request, "resolution"),
+            values: request.numbers("x").unwrap_or_default(),
+            weights: request.numbers("weights"),
+            bounds: (bounds[0], bounds[1]),
+            resolution: request.number("resolution"),
         };
-        let labels = counts(request, "folds");
-        let split = match (&labels, number(request, "holdout")) {
+        let labels = request.counts("folds");
+        let split = match (&labels, request.number("holdout")) {
             (Some(labels), _) => Split::Given(labels),
             (None, Some(share)) => Split::Holdout(share),
             (None, None) => Split::Folds(required("V") as usize),
         };
         let settings = &Settings {
             split,
-            repeats: number(request, "repeats").map(|repeats| repeats as usize),
+            repeats: request.number("repeats").map(|repeats| repeats as usize),
             seed: required("seed") as i64 as u64,
             theta: required("theta"),
         };
-        let names = words(request, "criterion").unwrap_or_default();
+        let names = request.words("criterion").unwrap_or_default();
         let criteria = &names.iter().map(|name| name.parse()).collect::<Result<Vec<Criterion>>>()?;
         with_specs(candidates, |specs| {
             watched(required("threads") as usize, |runner| {

@@ -1,6 +1,6 @@
 //! A fit as the plain list that R keeps, and its d, p and q functions.
 
-use crate::session::{doubles, field, to_r, watched};
+use crate::session::{doubles, field, to_r, watched, Fields};
 use extendr_api::prelude::*;
 use vfold_core::law::{Fitted, QuantileTable, Shape};
 use vfold_core::sample::Atom;
@@ -19,9 +19,10 @@ pub fn fitted_to_r(fitted: &Fitted) -> List {
 
 /// Reads any list with those two elements, such as a `vfold_density`.
 pub fn fitted_from_r(fit: &Robj) -> Fitted {
-    let column = |table: &str, name: &str| doubles(&field(&field(fit, table), name)).to_vec();
-    let [knots, mass, left, right] = ["knots", "mass", "left", "right"].map(|name| column("shape", name));
-    let atoms = column("atoms", "value").into_iter().zip(column("atoms", "mass"));
+    let [shape, atoms] = ["shape", "atoms"].map(|name| Fields::of(&field(fit, name)));
+    let column = |table: &Fields, name| table.numbers(name).unwrap_or_default().to_vec();
+    let [knots, mass, left, right] = ["knots", "mass", "left", "right"].map(|name| column(&shape, name));
+    let atoms = column(&atoms, "value").into_iter().zip(column(&atoms, "mass"));
     Fitted::new(
         Shape::new(knots, mass, left, right),
         atoms.map(|(value, mass)| Atom { value, mass }).collect(),

@@ -10,6 +10,7 @@ use extendr_api::prelude::*;
 
 extendr_module! {
     mod vfoldrobust;
+    use candidates;
     use choose;
     use compare;
     use fit;

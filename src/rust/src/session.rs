@@ -68,8 +68,7 @@ pub fn sample_r(function: &Robj, points: &[f64]) -> Result<Vec<f64>> {
 
 /// The element of an R list called `name`, or `NULL`.
 pub fn field(list: &Robj, name: &str) -> Robj {
-    let position = list.names().and_then(|mut names| names.position(|found| found == name));
-    position.and_then(|position| list.as_list()?.elt(position).ok()).unwrap_or_default()
+    Fields::of(list).get(name).cloned().unwrap_or_default()
 }
 
 /// `NULL` reads as no values.
@@ -80,23 +79,37 @@ pub fn doubles(vector: &Robj) -> &[f64] {
     vector.as_real_slice().expect("R passes doubles")
 }
 
-/// The doubles called `name` in a list, unless they are `NULL`.
-pub fn numbers(list: &Robj, name: &str) -> Option<Vec<f64>> {
-    field(list, name).as_real_vector()
-}
+/// The elements of a named R list that are not `NULL`. They are read once, because extendr
+/// registers every object that it touches.
+pub struct Fields(Vec<(&'static str, Robj)>);
 
-pub fn counts(list: &Robj, name: &str) -> Option<Vec<usize>> {
-    numbers(list, name).map(|values| values.into_iter().map(|value| value as usize).collect())
-}
+impl Fields {
+    pub fn of(list: &Robj) -> Self {
+        let elements = list.as_list().map(|list| list.iter().filter(|(_, value)| !value.is_null()).collect());
+        Self(elements.unwrap_or_default())
+    }
 
-pub fn number(list: &Robj, name: &str) -> Option<f64> {
-    doubles(&field(list, name)).first().copied()
-}
+    pub fn get(&self, name: &str) -> Option<&Robj> {
+        self.0.iter().find(|(found, _)| *found == name).map(|(_, value)| value)
+    }
 
-pub fn words(list: &Robj, name: &str) -> Option<Vec<String>> {
-    field(list, name).as_string_vector()
-}
+    pub fn numbers(&self, name: &str) -> Option<&[f64]> {
+        self.get(name).map(doubles)
+    }
 
-pub fn word(list: &Robj, name: &str) -> String {
-    field(list, name).as_str().expect("R passes one string").into()
+    pub fn number(&self, name: &str) -> Option<f64> {
+        self.numbers(name)?.first().copied()
+    }
+
+    pub fn counts(&self, name: &str) -> Option<Vec<usize>> {
+        Some(self.numbers(name)?.iter().map(|&value| value as usize).collect())
+    }
+
+    pub fn words(&self, name: &str) -> Option<Vec<String>> {
+        self.get(name)?.as_string_vector()
+    }
+
+    pub fn word(&self, name: &str) -> &str {
+        self.get(name).and_then(Robj::as_str).expect("R passes one string")
+    }
 }
