@@ -26,6 +26,8 @@ keep_seed <- function(code) {
       rm(".Random.seed", envir = session)
     } else {
       session[[".Random.seed"]] <- seed
+      # R reads the kind of generator back from the seed only when it is asked.
+      RNGkind()
     }
   })
   code

@@ -55,9 +55,12 @@ fn built_in(family: &str, spec: &Fields) -> Result<Spec<'static>> {
         "histogram" => Spec::Histogram { bins: counts() },
         "irregular" => Spec::Irregular { bins: counts() },
         "projection" => Spec::Projection { terms: counts(), basis: option("basis"), scale: scale() },
-        "wavelet" => {
-            Spec::Wavelet { thresholds: numbers(), wavelet: option("wavelet"), rule: option("rule"), scale: scale() }
-        }
+        "wavelet" => Spec::Wavelet {
+            thresholds: numbers(),
+            wavelet: option("wavelet"),
+            rule: option("rule"),
+            scale: scale(),
+        },
         "mixture" => Spec::Mixture { components: counts(), scale: scale() },
         "logspline" => Spec::Logspline { knots: counts(), scale: scale() },
         "parametric" => Spec::Parametric { laws: spec.words("grid") },
