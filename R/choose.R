@@ -1,5 +1,38 @@
 # The ways of choosing: a bandwidth, breaks, a whole estimator, or every candidate's score.
 
+#' Choose a kernel bandwidth
+#'
+#' Picks the bandwidth for [density()] by robust V-fold cross-validation. Use it where you would use
+#' [bw.SJ()] or [bw.ucv()]: `density(x, bw = bw.vfold(x))`.
+#'
+#' The candidates are the estimates
+#' \deqn{\hat f_h(t) = \frac{1}{nh} \sum_{i=1}^n K\left(\frac{t - x_i}{h}\right)}{
+#'   f(t) = sum K((t - x_i) / h) / (n h)}
+#' for a grid of bandwidths \eqn{h}, where the kernel \eqn{K} has standard deviation 1. The robust
+#' criteria aim at the least Hellinger distance to the truth. On heavy tails that calls for a wider
+#' bandwidth than [bw.SJ()], which aims at the least squared error.
+#'
+#' On rounded data the default grid starts at 0.6 recording units, below which `density()` draws a
+#' comb. Atoms are left out of the choice, but `density()` will still smooth them, and it knows
+#' nothing of `bounds`. [vfold_density()] handles both.
+#'
+#' @inheritParams vfold_density
+#' @param bw The bandwidths to choose from: numbers, or names of the rules that [density()] knows,
+#'   as in [est_kernel()]. `NULL` picks a grid from the data.
+#' @param kernel One of the seven kernels of [density()]. Give `density()` the same one.
+#' @return One positive number, in the units of `x`: days for dates, and seconds for times. For a
+#'   constant sample it is arbitrary, and comes with a warning.
+#' @inherit vfold_density references
+#' @seealso [vfold_density()] for the criteria, the treatment of the data and the limits.
+#' @examples
+#' x <- faithful$eruptions
+#' plot(density(x, bw = bw.vfold(x)))
+#'
+#' # One wild value hardly moves it.
+#' c(bw.vfold(x), bw.vfold(c(x, 9999)))
+#'
+#' # Let it judge between R's own rules.
+#' bw.vfold(x, bw = c("nrd0", "SJ", "ucv"))
 #' @export
 bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ...) {
   request <- check_request(environment(), match.call())
@@ -24,6 +57,24 @@ bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ..
   choice$bw
 })
 
+#' Choose the breaks of a histogram
+#'
+#' Picks the breaks for [hist()] by robust V-fold cross-validation:
+#' `hist(x, breaks = vfold_breaks)`.
+#'
+#' The breaks always cover the data, so `hist()` counts every value. A wild value gets a wide outer
+#' bin, and leaves the bulk as it was; `hist()` then draws densities rather than counts. On rounded
+#' data the breaks fall between recorded values.
+#'
+#' @inheritParams vfold_density
+#' @param type `"regular"` for bins of equal width, as in [est_histogram()]; `"irregular"` for bins
+#'   that follow the data, as in [est_irregular()]; `"best"` lets the two compete.
+#' @return The increasing breaks, with the class of `x` if that is a date, a time or a duration.
+#' @inherit vfold_density references
+#' @seealso [vfold_density()] for the criteria, the treatment of the data and the limits.
+#' @examples
+#' hist(faithful$waiting, breaks = vfold_breaks)
+#' hist(rivers, breaks = vfold_breaks(rivers, "irregular"))
 #' @export
 vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular", "best"), ...) {
   request <- check_request(environment(), match.call())
@@ -36,6 +87,123 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
   restore_class(breaks, request$template)
 })
 
+#' Choose and fit a density estimator
+#'
+#' Lets candidate estimators compete by robust V-fold cross-validation, then refits the winner on
+#' the whole sample. With no other argument, it chooses among kinds of estimator as well as their
+#' tuning values.
+#'
+#' @section Criteria:
+#' The sample is split at random into \eqn{V} folds. Each candidate \eqn{m} is trained without fold
+#' \eqn{j}, which gives the density \eqn{s_{m,j}}{s[m,j]}, and is judged on that fold. The lowest
+#' score wins. Among equal scores the earlier family wins, and within it the smoother candidate.
+#'
+#' The three robust criteria test candidates against one another with the tests of [robust_test()],
+#' in which no single point can outweigh the rest. They charge a candidate its squared Hellinger
+#' distance \eqn{h^2(t, u) = \frac{1}{2} \int (\sqrt{t} - \sqrt{u})^2}{h^2(t, u) = 1/2 integral
+#' (sqrt(t) - sqrt(u))^2} to the farthest one that beats it:
+#' \deqn{\frac{1}{V} \sum_{j=1}^V \max \{ h^2(s_{l,j}, s_{m,j}) : l \textrm{ beats } m
+#'   \textrm{ on fold } j \}.}{mean over j of max { h^2(s[l,j], s[m,j]) : l beats m on fold j }.}
+#'
+#' | `criterion` | Score |
+#' |---|---|
+#' | `"baraud"` | the formula above, with Baraud's test |
+#' | `"birge"` | the formula above, with Birgé's ball test |
+#' | `"pooled"` | one charge: Baraud's statistic is averaged over the folds, and distances are between fits on the whole sample |
+#' | `"ls"` | least squares: the integral of the squared density, less twice its mean on the fold |
+#' | `"kl"` | Kullback-Leibler: minus the mean log-density on the fold; one stray point can decide it |
+#'
+#' Scores are computed on a mesh of cells, so they are close to these formulas but not equal to
+#' them. They vary a little with `seed`, as the split does.
+#'
+#' @section How the data are read:
+#' 1. Rows that are missing (with `na.rm = TRUE`) or of weight 0 are dropped.
+#' 2. The recording unit is found, and each rounded value is spread over its cell. No default
+#'    candidate has features finer than the unit.
+#' 3. Atoms are set aside, and come back in the fit as point masses. A value is an atom if it has at
+#'    least five rows, three times as many as its neighbours predict, and so many that a Poisson
+#'    test rejects chance at the level 0.001, divided by the number of distinct values.
+#' 4. Ties that remain, such as duplicated rows, go to one fold together.
+#'
+#' The result depends neither on the order of the rows nor on the number of threads. Choosing does
+#' not use or change R's random stream.
+#'
+#' @section Limits:
+#' Past one of these, the call is refused at once.
+#'
+#' | What | At most |
+#' |---|---|
+#' | values in `x` | 2e9, or 1e8 in a `table` |
+#' | candidates | 2,000, where a default grid counts as 20 |
+#' | `V`, and `V` times `repeats` | 100,000 |
+#' | `V` under `"baraud"` and `"birge"` | 20, or n / 25 if that is more |
+#' | `repeats` | 1,000 |
+#' | `threads` | 256 |
+#' | equal bins; irregular bins | 100,000; 500 |
+#' | terms; components; knots | 10,000; 40; 60 |
+#'
+#' Ctrl-C stops a long call. In an interactive session, one that takes over two seconds shows its
+#' progress.
+#'
+#' @param x The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
+#'   or data frame of one column. A one-way [table] is read as its values, each repeated by its
+#'   count.
+#' @param candidates The estimators to choose from: [est_auto()], or families such as
+#'   [est_kernel()], joined by `c()` or `list()`. If the winner ends a grid that you gave, a warning
+#'   says so.
+#' @param ... Must be empty. The arguments that follow need their full names.
+#' @param criterion `"baraud"`, `"birge"` or `"pooled"`, which are robust, or the classical `"ls"` or
+#'   `"kl"`. See Criteria in [vfold_density()].
+#' @param V The number of folds, from 2. A sample of fewer values gets one fold for each. Give only
+#'   one of `V`, `folds` and `holdout`.
+#' @param theta The radius of the balls in Birgé's test, between 0 and 1/2.
+#' @param folds A fold label for each value of `x`, in place of a random split.
+#' @param holdout The share of the data to validate on, in place of folds.
+#' @param repeats The number of independent splits whose scores are averaged. `NULL` repeats on small
+#'   samples, where the luck of one split matters, and means 1 with `folds` or `holdout`.
+#' @param seed A whole number that picks the split.
+#' @param weights Sampling weights, on any scale. They count in the choice as well as in the fit.
+#' @param bounds The known ends of the support. They count in the choice as well as in the fit.
+#' @param resolution The unit to which `x` was rounded. `NULL` detects it. 0 takes the values as
+#'   exact, ties included.
+#' @param na.rm Whether to drop rows whose value or weight is missing. Otherwise they are an error.
+#' @param threads The most threads to use.
+#' @return A plain list of class `c("vfold_density", "density")`, which can be saved or sent to a
+#'   worker. It has the fields of a [density()] result and these:
+#'   * `x`, `y`: points that draw the curve, as plain numbers. They are evenly spaced only where that
+#'     can show it.
+#'   * `bw`: the bandwidth, or `NA` unless a kernel won on the scale of the data.
+#'   * `family`, `label`, `parameter`, `score`: the winner. `family` is the name after `est_`, and
+#'     is `NA` if the sample is all atoms.
+#'   * `resolution`: the recording unit, or 0 if there is none.
+#'   * `atoms`: a data frame of the `value` and `mass` of each atom.
+#'   * `format`: the number of this layout. Later versions of the package will still read it.
+#'
+#'   Its other fields serve the methods, and may change. A kernel fit of up to 20,000 values keeps
+#'   them, for [summary.vfold_density()]; no other fit holds the sample.
+#' @references Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based on
+#'   robust tests. \doi{10.48550/arXiv.1506.04692}
+#'
+#' Birgé, L. (2006). Model selection via testing: an alternative to (penalized) maximum likelihood
+#'   estimators. *Annales de l'Institut Henri Poincaré, Probabilités et Statistiques*, 42, 273-325.
+#'
+#' Magalhães, N. and Rozenholc, Y. (2014). An efficient algorithm for T-estimation.
+#'   \doi{10.48550/arXiv.1405.0362}
+#' @seealso [dvfold()], [plot.vfold_density()] and [summary.vfold_density()] to use the fit;
+#'   [vfold_scores()] for every candidate's score.
+#' @examples
+#' fit <- vfold_density(faithful$eruptions)
+#' fit
+#' plot(fit)
+#'
+#' # Waiting times that are often zero, and never negative.
+#' set.seed(1)
+#' waits <- rbinom(500, 1, 0.7) * rexp(500)
+#' plot(vfold_density(waits, bounds = c(0, Inf)))
+#' curve(0.7 * dexp(x), 0, 6, add = TRUE, lty = 2)
+#'
+#' # Your own field of candidates.
+#' vfold_density(precip, c(est_kernel(), est_histogram(), est_parametric()))
 #' @export
 vfold_density <- with_shared_arguments(function(x, candidates = est_auto(), ...) {
   request <- check_request(environment(), match.call())
@@ -47,6 +215,23 @@ vfold_density <- with_shared_arguments(function(x, candidates = est_auto(), ...)
   fit
 })
 
+#' Score every candidate
+#'
+#' Scores every candidate in full, under several criteria on the same folds. [vfold_density()] finds
+#' the same winner sooner, by skipping the tests that cannot change it.
+#'
+#' @inheritParams vfold_density
+#' @param criterion One or more of the criteria of [vfold_density()].
+#' @inheritSection vfold_density Criteria
+#' @return A data frame with a row for each candidate, in the order given: `family`, `label`,
+#'   `parameter` (the tuning value), then a column of scores for each criterion. It has no rows if
+#'   the sample is all atoms.
+#' @inherit vfold_density references
+#' @seealso [plot.vfold_scores()]
+#' @examples
+#' scores <- vfold_scores(faithful$eruptions, c(est_kernel(), est_histogram()))
+#' scores[which.min(scores$baraud), ]
+#' plot(scores)
 #' @export
 vfold_scores <- with_shared_arguments(
   function(x, candidates = est_auto(), criterion = c("baraud", "birge", "pooled", "ls", "kl"),

@@ -1,5 +1,33 @@
 # The user's own estimator as a family of candidates.
 
+#' Your own estimator
+#'
+#' Enters an R function of yours as a family of candidates, one for each entry of `params`. It is
+#' trained on each fold, and competes on the same terms as the built-in families.
+#'
+#' `fit` gets the training values as sorted plain numbers, without the atoms. If it has an argument
+#' called `weights`, that gets their weights, which sum to 1. Otherwise unequal weights are applied by
+#' giving it a systematic resample of the values.
+#'
+#' The density is integrated numerically, and refused if its mass is off by more than 1%. It is cut
+#' to the `bounds`. The fit keeps a table of it, and not your function.
+#'
+#' `fit` runs on R's own thread, with the random stream set from `seed`, and the session's stream is
+#' put back afterwards. Its errors and warnings come back with the candidate and the fold named. An
+#' error holds the original one as `$parent`.
+#'
+#' @param fit A function of the training values `x` and one `param`. It returns a vectorised density
+#'   function, or anything else that [density_loss()] takes as a density, such as a [density()]
+#'   result.
+#' @param params A vector or a list of tuning values. Its names, if any, label the candidates.
+#' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
+#' @family candidates
+#' @examples
+#' # A normal law around a trimmed mean.
+#' trimmed <- function(x, param) {
+#'   function(t) dnorm(t, mean(x, trim = param), mad(x))
+#' }
+#' summary(vfold_density(precip, c(est_custom(trimmed, c(0, 0.25)), est_kernel())))
 #' @export
 est_custom <- function(fit, params = list(NULL)) {
   if (missing(fit) || !is.function(fit)) {

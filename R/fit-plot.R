@@ -1,20 +1,47 @@
 # A fit in base graphics.
 
+#' Plot a fit
+#'
+#' `plot()` draws the fit: as bars if a histogram won, and as a curve otherwise. `lines()` adds it to
+#' another plot.
+#'
+#' The plot shows the bulk of the data. A line above it says how much lies off each side, and how far.
+#' A pole is cut off at the top. An atom is a spike, labelled with its mass, which takes that share of
+#' the plot's height.
+#'
+#' @param x A result of [vfold_density()].
+#' @param main,xlab,ylab,xlim,ylim,type,axes,xaxt As in [plot.default()]. `xlim` may have the class
+#'   of the data.
+#' @param col,lty,lwd The colour, type and width of the lines.
+#' @param fill The colour of a histogram's bars.
+#' @param zero.line Whether to draw a base line.
+#' @param ... Other graphical parameters.
+#' @return `x`, invisibly.
+#' @seealso [geom_vfold()] for ggplot2.
+#' @examples
+#' ozone <- c(na.omit(airquality$Ozone), 9999)
+#' plot(vfold_density(ozone, est_histogram()))
+#' lines(vfold_density(ozone), col = "firebrick", lwd = 2)
 #' @export
 plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xlim = NULL,
                                ylim = NULL, type = "l", col = "black", fill = "grey85", lty = 1,
-                               lwd = 1, zero.line = TRUE, ...) {
+                               lwd = 1, zero.line = TRUE, axes = TRUE, xaxt = "s", ...) {
   xlim <- if (is.null(xlim)) bulk_range(x) else as_numbers(xlim, "xlim", x$template)
   if (is.null(xlab)) {
     units <- if (inherits(x$template, "difftime")) paste0(" (", time_unit(x$template), ")")
     xlab <- paste0(x$data.name, units)
   }
-  # Given dates or times, plot() labels the axis with them.
+  is_calendar <- inherits(x$template, c("Date", "POSIXct"))
   graphics::plot(
-    restore_class(xlim, x$template), c(NA_real_, NA_real_),
+    xlim, c(NA_real_, NA_real_),
     type = "n", xlim = xlim, ylim = if (is.null(ylim)) c(0, plot_height(x, xlim)) else ylim,
-    main = if (is.null(main)) wrap_title(x$label) else main, xlab = xlab, ylab = ylab, ...
+    main = if (is.null(main)) wrap_title(x$label) else main, xlab = xlab, ylab = ylab,
+    axes = axes, xaxt = if (is_calendar) "n" else xaxt, ...
   )
+  if (is_calendar && axes && xaxt != "n") {
+    ticks <- pretty(restore_class(range(xlim), x$template))
+    graphics::axis(1, as.double(ticks), attr(ticks, "labels"))
+  }
   if (zero.line) {
     graphics::abline(h = 0, col = "grey")
   }
@@ -25,6 +52,7 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   invisible(x)
 }
 
+#' @rdname plot.vfold_density
 #' @export
 lines.vfold_density <- function(x, type = "l", col = "black", fill = NA, ...) {
   window <- plot_window()
@@ -68,8 +96,8 @@ bulk_range <- function(fit) {
   fences <- rbind(widened(0.025, 0.5), widened(0.1, 2))
   fence <- c(max(fences[, 1L]), min(fences[, 2L]))
   # Stop where the mass does, rather than in a gap before the fence.
-  levels <- pvfold(fence, smooth) + c(2e-4, -2e-4)
-  shown <- qvfold(levels, smooth)
+  shown <- qvfold(pvfold(fence, smooth) + c(2e-4, -2e-4), smooth)
+  shown <- range(shown, fit$range[fit$range >= fence[1L] & fit$range <= fence[2L]])
   near <- abs(fit$atoms$value - mean(shown)) <= 3 * diff(shown)
   range(shown, fit$atoms$value[near])
 }
@@ -92,7 +120,8 @@ plot_height <- function(fit, xlim) {
 visible_curve <- function(fit, window) {
   support <- range(fit$shape$knots)
   ends <- pmin(pmax(support, window[1L]), window[2L])
-  x <- sort(c(seq(ends[1L], ends[2L], length.out = 512L), fit$x[fit$x > ends[1L] & fit$x < ends[2L]]))
+  own <- fit$x[fit$x > ends[1L] & fit$x < ends[2L]]
+  x <- sort(c(own, seq(ends[1L], ends[2L], length.out = 512L)))
   y <- dvfold(x, fit)
   # The density drops to zero where the support ends.
   drops <- ends == support
@@ -123,25 +152,22 @@ draw_atoms <- function(atoms, col) {
   graphics::segments(atoms$value, 0, atoms$value, heights, col = col, lwd = 2)
   graphics::points(atoms$value, heights, col = col, pch = 16)
   labelled <- utils::head(order(-atoms$mass), 10L)
-  is_left <- atoms$value[labelled] < mean(plot_window())
   graphics::text(
     atoms$value[labelled], heights[labelled], format_share(atoms$mass[labelled]),
-    pos = ifelse(is_left, 4L, 2L), col = col, cex = 0.8
+    pos = ifelse(atoms$mass[labelled] < 0.9, 3L, 4L), col = col, cex = 0.8
   )
 }
 
-# What lies outside the `window`, or "" if that is less than half an observation, or 0.5%.
+# The share of the fit on each side where data lie outside the `window`, or "" if none do.
 describe_off_plot <- function(fit, window) {
-  masses <- c(pvfold(window[1L], fit), 1 - pvfold(window[2L], fit))
-  notable <- masses >= min(0.5 / fit$n, 0.005) & masses >= 1e-6
-  if (!any(notable)) {
+  is_off <- c(fit$range[1L] < window[1L], fit$range[2L] > window[2L])
+  if (!any(is_off)) {
     return("")
   }
-  # Where the most extreme observation is expected.
-  farthest <- qvfold(c(0.5, fit$n - 0.5) / fit$n, fit)
+  masses <- c(pvfold(window[1L], fit), 1 - pvfold(window[2L], fit))
   parts <- sprintf(
     "%s to the %s, out to %s",
-    sprintf("%.2g%%", 100 * masses), c("left", "right"), format_values(farthest, fit$template, 2)
+    format_share(signif(masses, 2)), c("left", "right"), format_values(fit$range, fit$template, 4)
   )
-  paste("Off the plot:", paste(parts[notable], collapse = "; "))
+  paste("Off the plot:", paste(parts[is_off], collapse = "; "))
 }

@@ -1,5 +1,7 @@
 # A fit in words.
 
+#' @rdname summary.vfold_density
+#' @order 2
 #' @export
 print.vfold_density <- function(x, digits = 4, ...) {
   say <- function(heading, text) {
@@ -81,6 +83,22 @@ format_values <- function(numbers, template, digits) {
   if (is.object(template)) sprintf("%s %s", text, time_unit(template)) else text
 }
 
+#' Print or summarise a fit
+#'
+#' `print()` says what won, and what rounding and atoms were found. `summary()` adds each family's
+#' best candidate and how near it came. For a kernel fit, it sets the bandwidth beside those of
+#' [bw.ucv()] and [bw.SJ()], which ignore weights and bounds.
+#'
+#' @param object A result of [vfold_density()].
+#' @param x For `print()`, the fit or its summary. For `summary()`, the data, which are needed only to
+#'   compare bandwidths on more than 20,000 values.
+#' @param digits The number of significant digits.
+#' @param ... Must be empty for `summary()`; `print()` ignores it.
+#' @return `summary()` gives a list of the `fit`, a data frame of the `families`, and the
+#'   `bandwidths` if a kernel won. The column `behind` is a family's best score less the winner's.
+#' @examples
+#' summary(vfold_density(quakes$depth, c(est_kernel(), est_histogram())))
+#' @order 1
 #' @export
 summary.vfold_density <- function(object, x = NULL, ...) {
   check_no_dots(..., .known = "x")

@@ -36,6 +36,7 @@ new_fit <- function(choice, request, call) {
     leaders = leaders,
     resolution = choice$resolution,
     resolution_varies = choice$resolution_varies,
+    range = choice$range,
     bounds = request$bounds,
     atoms = list2DF(choice$law$atoms),
     shape = choice$law$shape,
@@ -68,18 +69,42 @@ check_fit <- function(fit) {
   fit
 }
 
+#' The fitted distribution
+#'
+#' The density, distribution function, quantile function and random draws of a fit.
+#'
+#' A fit is a continuous part and, sometimes, atoms. `dvfold()` is the density of the continuous part,
+#' whose integral is 1 less the mass of the atoms. The other three count the atoms too: `qvfold(p)` is
+#' the least \eqn{q} at which `pvfold(q)` reaches \eqn{p}. `rvfold()` draws by inversion from R's
+#' random stream, so [set.seed()] governs it.
+#'
+#' @param x,q Points: plain numbers, or values of the class of the data.
+#' @param p Probabilities.
+#' @param n The number of draws, or a vector whose length is that number.
+#' @param fit A result of [vfold_density()].
+#' @return A vector. Quantiles and draws keep the class, time zone and units of the data. A density
+#'   of dates is per day, and one of times is per second.
+#' @seealso [predict.vfold_density()] for the same through R's generics.
+#' @examples
+#' fit <- vfold_density(faithful$waiting)
+#' dvfold(c(55, 65, 80), fit)
+#' 1 - pvfold(90, fit)
+#' qvfold(c(0.05, 0.95), fit)
+#' rvfold(5, fit)
 #' @export
 dvfold <- function(x, fit) {
   check_fit(fit)
   shaped_like(from_rust(rust_fit_density(fit, as_points(x, "x", fit$template))), x)
 }
 
+#' @rdname dvfold
 #' @export
 pvfold <- function(q, fit) {
   check_fit(fit)
   shaped_like(from_rust(rust_fit_cdf(fit, as_points(q, "q", fit$template))), q)
 }
 
+#' @rdname dvfold
 #' @export
 qvfold <- function(p, fit) {
   check_fit(fit)
@@ -91,6 +116,7 @@ qvfold <- function(p, fit) {
   restore_class(shaped_like(from_rust(rust_fit_quantile(fit, levels)), p), fit$template)
 }
 
+#' @rdname dvfold
 #' @export
 rvfold <- function(n, fit) {
   check_fit(fit)
@@ -113,6 +139,29 @@ shaped_like <- function(values, x) {
   values
 }
 
+#' Predict, summarise by quantiles, or simulate from a fit
+#'
+#' R's generics for a fit. They call [dvfold()], [pvfold()], [qvfold()] and [rvfold()].
+#'
+#' @param object,x A result of [vfold_density()].
+#' @param newdata Points: plain numbers, or values of the class of the data.
+#' @param type Whether to give the density or the distribution function.
+#' @param probs Probabilities.
+#' @param names Whether to name the quantiles by their percentages.
+#' @param nsim The number of samples.
+#' @param seed `NULL` to go on with R's random stream, or a seed to use and then discard, as in
+#'   [simulate()].
+#' @param n The size of each sample.
+#' @param row.names,optional As in [as.data.frame()].
+#' @param ... Must be empty, except that `as.data.frame()` ignores it.
+#' @return `predict()` and `quantile()` give vectors. `simulate()` gives a data frame with a column
+#'   for each sample. `as.data.frame()` gives the `x` and `y` that draw the curve.
+#' @examples
+#' fit <- vfold_density(precip)
+#' predict(fit, c(20, 40), type = "cdf")
+#' quantile(fit, c(0.1, 0.9))
+#' simulate(fit, nsim = 2, seed = 1, n = 3)
+#' head(as.data.frame(fit))
 #' @export
 predict.vfold_density <- function(object, newdata = object$x, type = c("density", "cdf"), ...) {
   check_no_dots(..., .known = c("newdata", "type"))
@@ -121,6 +170,7 @@ predict.vfold_density <- function(object, newdata = object$x, type = c("density"
   evaluate(as_points(newdata, "newdata", object$template), object)
 }
 
+#' @rdname predict.vfold_density
 #' @export
 quantile.vfold_density <- function(x, probs = seq(0, 1, 0.25), names = TRUE, ...) {
   check_no_dots(..., .known = c("probs", "names"))
@@ -134,6 +184,7 @@ quantile.vfold_density <- function(x, probs = seq(0, 1, 0.25), names = TRUE, ...
   quantiles
 }
 
+#' @rdname predict.vfold_density
 #' @export
 simulate.vfold_density <- function(object, nsim = 1, seed = NULL, n = object$n, ...) {
   check_no_dots(..., .known = c("nsim", "seed", "n"))
@@ -158,6 +209,7 @@ simulate.vfold_density <- function(object, nsim = 1, seed = NULL, n = object$n, 
   })
 }
 
+#' @rdname predict.vfold_density
 #' @export
 as.data.frame.vfold_density <- function(x, row.names = NULL, optional = FALSE, ...) {
   data.frame(x = restore_class(x$x, x$template), y = x$y, row.names = row.names)

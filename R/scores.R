@@ -43,6 +43,18 @@ parameter_names <- c(
   custom = "param"
 )
 
+#' Plot the score curves
+#'
+#' Draws a panel for each family, with a curve for each criterion and a symbol at its winner.
+#'
+#' The criteria have different units. So each is drawn as its excess over the best score, divided by
+#' the excess that a fifth of the other candidates stay within. Infinite scores are left out.
+#'
+#' @param x A result of [vfold_scores()], or some of its rows.
+#' @param ... Passed to [plot()] for each panel.
+#' @return `x`, invisibly.
+#' @examples
+#' plot(vfold_scores(faithful$eruptions, c(est_kernel(), est_histogram(), est_mixture())))
 #' @export
 plot.vfold_scores <- function(x, ...) {
   curves <- score_curves(x)
@@ -52,7 +64,7 @@ plot.vfold_scores <- function(x, ...) {
   panels <- split(curves, curves$family)
   saved <- graphics::par(
     mfrow = rev(grDevices::n2mfrow(length(panels))),
-    mar = c(4, 3.5, 2, 1), mgp = c(2.2, 0.7, 0), oma = c(0, 0, 2, 0)
+    mar = c(4.5, 3.5, 2, 1), mgp = c(2.2, 0.7, 0), oma = c(0, 0, 2, 0)
   )
   on.exit(graphics::par(saved))
   top <- min(max(curves$excess[is.finite(curves$excess)], 1), 100)
@@ -73,14 +85,16 @@ draw_score_panel <- function(panel, top, colours, ...) {
   settings <- list(
     x = span, y = c(0, log1p(top)), type = "n", main = family,
     log = if (!is_named && span[1L] > 0 && span[2L] > 20 * span[1L]) "x" else "",
-    xlab = unname(parameter_names[family]), ylab = "score above the best",
+    xlab = unname(parameter_names[family]), ylab = "relative score above the best",
     xaxt = if (is_named) "n" else "s", yaxt = "n"
   )
   do.call(graphics::plot, utils::modifyList(settings, list(...)))
   ticks <- c(0, 1, 3, 10, 30, 100)
   graphics::axis(2, log1p(ticks), ticks, las = 1)
   if (is_named) {
-    graphics::axis(1, panel$position, panel$label, las = 2, cex.axis = 0.7)
+    laws <- panel[!duplicated(panel$position), ]
+    names <- abbreviate(sub(" law$", "", laws$label), 11L)
+    graphics::axis(1, laws$position, names, las = 2, cex.axis = 0.8)
   }
   for (curve in split(panel, list(panel$series, panel$criterion), drop = TRUE)) {
     curve <- curve[order(curve$position), ]

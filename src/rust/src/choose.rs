@@ -112,6 +112,7 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
             folds = choice.folds as i32,
             repeats = choice.repeats as i32,
             at_edge = choice.at_edge,
+            range = [job.sample.range.0, job.sample.range.1],
             resolution = job.sample.rounding.unit(),
             resolution_varies = matches!(job.sample.rounding, Rounding::Varying(_))
         ))
