@@ -8,8 +8,54 @@
 \description{
 Chooses a kernel bandwidth, the breaks of a histogram, or a whole density estimator among kernels, histograms, projections, wavelets, mixtures, log-splines and named laws. Candidates are compared by V-fold cross-validation on robust Hellinger tests, as proposed by Birgé, Magalhães and Massart (2015) \doi{10.48550/arXiv.1506.04692}. Rounded data, repeated values, outliers, weights and known bounds are taken into account in the choice as well as in the fit.
 }
+\section{Which function for what}{
+\tabular{ll}{
+   To \tab Use \cr
+   get the best density estimate, with no tuning \tab \code{\link[=vfold_density]{vfold_density()}} \cr
+   choose a bandwidth for \code{\link[=density]{density()}} \tab \code{\link[=bw.vfold]{bw.vfold()}} \cr
+   choose the breaks for \code{\link[=hist]{hist()}} \tab \code{\link[=vfold_breaks]{vfold_breaks()}} \cr
+   draw densities by group in ggplot2 \tab \code{\link[=geom_vfold]{geom_vfold()}} \cr
+   get probabilities, quantiles or draws from a fit \tab \code{\link[=dvfold]{dvfold()}}, \code{\link[=predict.vfold_density]{predict.vfold_density()}} \cr
+   say which estimators compete \tab \code{\link[=est_auto]{est_auto()}}, \code{\link[=est_kernel]{est_kernel()}} and the other families \cr
+   enter an estimator of your own \tab \code{\link[=est_custom]{est_custom()}} \cr
+   see how every candidate scored \tab \code{\link[=vfold_scores]{vfold_scores()}} \cr
+   test one density against another \tab \code{\link[=robust_test]{robust_test()}} \cr
+   measure estimators on known densities \tab \code{\link[=risk_study]{risk_study()}}, \code{\link[=density_loss]{density_loss()}} \cr
+}
+
+
+\code{vignette("vfoldrobust")} is the place to start.
+}
+
+\section{What may change}{
+
+\code{\link[=est_auto]{est_auto()}}, the default grids and the default criterion may improve from release to release.
+To keep a result fixed, name the candidates, their grids and the criterion, or save the fit.
+}
+
+\section{Conditions and options}{
+
+Errors inherit from \code{vfoldrobust_error}, and warnings from \code{vfoldrobust_warning}. A second class
+gives the kind, as in \code{vfoldrobust_error_data} or \code{vfoldrobust_warning_edge}.
+
+The option \code{vfoldrobust.threads} sets the most threads that a call uses. The default is 2.
+}
+
+\examples{
+density(faithful$eruptions, bw = bw.vfold(faithful$eruptions))
+plot(vfold_density(precip))
+}
+\references{
+Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based on
+robust tests. \doi{10.48550/arXiv.1506.04692}
+
+Birgé, L. (2006). Model selection via testing: an alternative to (penalized) maximum likelihood
+estimators. \emph{Annales de l'Institut Henri Poincaré, Probabilités et Statistiques}, 42, 273-325.
+
+Magalhães, N. and Rozenholc, Y. (2014). An efficient algorithm for T-estimation.
+\doi{10.48550/arXiv.1405.0362}
+}
 \author{
 \strong{Maintainer}: vfoldrobust authors \email{vfoldrobust@example.org} [copyright holder]
 
 }
-\keyword{internal}
