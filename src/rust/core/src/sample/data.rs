@@ -26,6 +26,11 @@ impl Block {
         self.hi - self.lo
     }
 
+    /// Whether this is one value that several rows share.
+    pub(super) fn is_tie(&self) -> bool {
+        self.rows > 1 && self.lo == self.hi
+    }
+
     /// The variance of the block's weight from sample to sample.
     pub fn noise(&self) -> f64 {
         self.weight * self.weight / f64::from(self.units)
@@ -39,6 +44,23 @@ impl Block {
         self.weight += next.weight;
         self.rows += next.rows;
         self.units = effective_count(self.weight, noise).min(self.units + next.units);
+    }
+
+    /// All the rows of a `run` of blocks, at its commonest value.
+    pub(super) fn pooled(run: &[Block]) -> Self {
+        let mut all = run[0];
+        run[1..].iter().for_each(|next| all.absorb(next));
+        let at = run.iter().max_by_key(|block| block.rows).map_or(all.at, |commonest| commonest.at);
+        Self { lo: at, hi: at, at, ..all }
+    }
+
+    pub(super) fn heavier(self, factor: f64) -> Self {
+        Self { weight: self.weight * factor, ..self }
+    }
+
+    /// The block when only a `share` of its units are independent.
+    pub(super) fn discounted(self, share: f64) -> Self {
+        Self { units: ((f64::from(self.units) * share + 0.501) as u32).max(1), ..self }
     }
 
     /// The block under an increasing map.
@@ -67,7 +89,8 @@ impl Frame {
     pub const IDENTITY: Self = Self { centre: 0.0, scale: 1.0 };
 
     pub fn inward(&self, value: f64) -> f64 {
-        (value - self.centre) / self.scale
+        // Dividing first, since the difference could overflow.
+        value / self.scale - self.centre / self.scale
     }
 
     pub fn outward(&self, value: f64) -> f64 {
@@ -137,6 +160,8 @@ impl Data {
     /// A scale near the standard deviation on normal data. It comes from the spacing of the
     /// deciles, so neither wild values nor a few far-apart clusters inflate it.
     pub fn spread(&self) -> f64 {
+        /// The median step between the deciles of the standard normal law, roughly.
+        const NORMAL_STEP: f64 = 0.3;
         let deciles: [f64; 10] = std::array::from_fn(|i| self.quantile(0.05 + 0.1 * i as f64));
         let mut steps: Vec<f64> = deciles.windows(2).map(|pair| pair[1] - pair[0]).collect();
         let noise = 1e-15 * deciles[5].abs();
@@ -146,7 +171,7 @@ impl Data {
             gaps.retain(|&gap| gap > 0.0);
             return if gaps.is_empty() { 1.0 } else { order_statistic(&mut gaps, 0.0).min(f64::MAX) };
         }
-        (order_statistic(&mut steps, 0.49) / 0.3).min(f64::MAX)
+        (order_statistic(&mut steps, 0.49) / NORMAL_STEP).min(f64::MAX)
     }
 
     /// The typical width of a block: the data say nothing at a finer scale.

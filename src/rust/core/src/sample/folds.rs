@@ -1,12 +1,16 @@
 //! Splits a sample into folds, and hands out the training set of each.
 
 use super::data::{Block, Data};
+use super::rows::{Sums, BETWEEN_CHECKS};
 use super::Sample;
+use crate::runner::Runner;
 use crate::{Error, Result};
+use foldhash::fast::FixedState;
 use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
+use std::collections::HashMap;
 use std::sync::OnceLock;
 
 /// Folds are fitted this many at a time, so that a linear estimator can take them together.
@@ -26,10 +30,17 @@ pub enum Split<'a> {
 pub struct Fold(pub Vec<(usize, f64)>);
 
 /// The folds of `repeats` independent splits, one split after another.
-pub fn split(sample: &Sample, data: &Data, how: Split, repeats: usize, seed: u64) -> Result<Vec<Fold>> {
+pub fn split(
+    sample: &Sample,
+    data: &Data,
+    how: Split,
+    repeats: usize,
+    seed: u64,
+    runner: &Runner,
+) -> Result<Vec<Fold>> {
     let units: usize = data.blocks.iter().map(|block| block.units as usize).sum();
     let (sizes, used) = match how {
-        Split::Given(labels) => return given(sample, data, labels),
+        Split::Given(labels) => return given(sample, data, labels, runner),
         Split::Folds(count) => {
             let count = count.min(units);
             ((0..count).map(|fold| (units + fold) / count).collect(), count)
@@ -40,7 +51,12 @@ pub fn split(sample: &Sample, data: &Data, how: Split, repeats: usize, seed: u64
         }
     };
     let mut rng = Xoshiro256PlusPlus::seed_from_u64(seed);
-    Ok((0..repeats).flat_map(|_| deal(&data.blocks, &sizes, &mut rng).into_iter().take(used)).collect())
+    let mut folds = Vec::with_capacity(repeats * used);
+    for _ in 0..repeats {
+        runner.check()?;
+        folds.extend(deal(&data.blocks, &sizes, &mut rng).into_iter().take(used));
+    }
+    Ok(folds)
 }
 
 /// Deals the units of all blocks at random into folds of the given sizes.
@@ -105,22 +121,26 @@ fn hypergeometric(pool: usize, marked: usize, draws: usize, rng: &mut impl Rng) 
     ((draws as f64 * share + noise + 0.5) as usize).clamp(least, most)
 }
 
-fn given(sample: &Sample, data: &Data, labels: &[usize]) -> Result<Vec<Fold>> {
-    let placed = labels.iter().enumerate().filter_map(|(row, &label)| {
-        let (block, weight) = sample.locate(row)?;
-        Some((label, block, weight))
-    });
-    let mut rows: Vec<(usize, usize, f64)> = placed.collect();
-    rows.sort_unstable_by(|a, b| (a.0, a.1).cmp(&(b.0, b.1)).then(a.2.total_cmp(&b.2)));
-    let mut totals = vec![0.0; data.blocks.len()];
-    rows.iter().for_each(|&(_, block, weight)| totals[block] += weight);
-    let fold = |rows: &[(usize, usize, f64)]| {
-        let shares = rows
-            .chunk_by(|a, b| a.1 == b.1)
-            .map(|run| (run[0].1, run.iter().map(|row| row.2).sum::<f64>() / totals[run[0].1]));
-        Fold(shares.collect())
-    };
-    let folds: Vec<Fold> = rows.chunk_by(|a, b| a.0 == b.0).map(fold).collect();
+fn given(sample: &Sample, data: &Data, labels: &[usize], runner: &Runner) -> Result<Vec<Fold>> {
+    let mut held: HashMap<(usize, usize), Sums, FixedState> = HashMap::default();
+    let mut totals = vec![Sums::default(); data.blocks.len()];
+    for (row, &label) in labels.iter().enumerate() {
+        if row % BETWEEN_CHECKS == 0 {
+            runner.check()?;
+        }
+        if let Some(block) = sample.locate(data, row) {
+            held.entry((label, block)).or_default().add(sample.rows.weight(row));
+            totals[block].add(sample.rows.weight(row));
+        }
+    }
+    let mut shares: Vec<(usize, usize, f64)> = held
+        .into_iter()
+        .map(|((label, block), sums)| (label, block, sums.weight() / totals[block].weight()))
+        .collect();
+    shares.sort_unstable_by_key(|&(label, block, _)| (label, block));
+    let fold =
+        |run: &[(usize, usize, f64)]| Fold(run.iter().map(|&(_, block, share)| (block, share)).collect());
+    let folds: Vec<Fold> = shares.chunk_by(|a, b| a.0 == b.0).map(fold).collect();
     if folds.len() < 2 {
         return Err(Error::TooFewFolds);
     }

@@ -1,102 +1,206 @@
-//! From rows in any order to one block for each distinct value.
+//! The user's rows, and the passes over them whose results ignore their order.
 
 use super::data::{effective_count, Block};
+use crate::numeric::vectorized;
 use crate::runner::Runner;
 use crate::Result;
 use std::cmp::Ordering;
+use std::ops::Range;
 
-/// A bare value, or a value and its weight.
-pub trait Row: Copy + Send + Sync {
-    const WEIGHTED: bool;
-    fn value(self) -> f64;
-    fn weight(self) -> f64;
-    fn order(&self, other: &Self) -> Ordering;
+/// Rows handled at a time: few enough to stay in the fastest cache.
+pub const CHUNK: usize = 1024;
+
+/// Long loops look for an interrupt after this many rows.
+pub const BETWEEN_CHECKS: usize = 256 * CHUNK;
+
+/// Relative weights are raised to this, so that their squares do not underflow.
+const LIGHTEST: f64 = 1e-100;
+
+/// Values, and their weights unless those are all equal.
+#[derive(Debug, Clone, Copy)]
+pub struct Rows<'a> {
+    pub values: &'a [f64],
+    weights: Option<&'a [f64]>,
+    heaviest: f64,
 }
 
-impl Row for f64 {
-    const WEIGHTED: bool = false;
-    #[inline(always)]
-    fn value(self) -> f64 {
-        self
+impl<'a> Rows<'a> {
+    pub fn new(values: &'a [f64], weights: Option<&'a [f64]>) -> Self {
+        let heaviest = weights.map_or(1.0, |weights| weights.iter().copied().fold(0.0, f64::max));
+        let weights = weights.filter(|weights| weights.iter().any(|&weight| weight != heaviest));
+        Self { values, weights, heaviest }
     }
-    #[inline(always)]
-    fn weight(self) -> f64 {
-        1.0
-    }
-    fn order(&self, other: &Self) -> Ordering {
-        self.total_cmp(other)
-    }
-}
 
-impl Row for (f64, f64) {
-    const WEIGHTED: bool = true;
-    #[inline(always)]
-    fn value(self) -> f64 {
-        self.0
+    pub fn len(&self) -> usize {
+        self.values.len()
     }
-    #[inline(always)]
-    fn weight(self) -> f64 {
-        self.1
-    }
-    fn order(&self, other: &Self) -> Ordering {
-        self.0.total_cmp(&other.0).then(self.1.total_cmp(&other.1))
-    }
-}
 
-/// Sorts in pieces short enough to be interrupted between them.
-fn sort<R: Row>(rows: &mut [R], runner: &Runner) -> Result<()> {
-    runner.check()?;
-    if rows.len() <= 1 << 22 {
-        rows.sort_unstable_by(R::order);
-        return Ok(());
+    pub fn is_weighted(&self) -> bool {
+        self.weights.is_some()
     }
-    let (lower, _, upper) = rows.select_nth_unstable_by(rows.len() / 2, R::order);
-    sort(lower, runner)?;
-    sort(upper, runner)
-}
 
-pub fn distinct_values<R: Row>(mut rows: Vec<R>, runner: &Runner) -> Result<Vec<Block>> {
-    sort(&mut rows, runner)?;
-    let mut blocks = Vec::with_capacity(rows.len().min(1 << 12));
-    for piece in rows.chunk_by(|a, b| a.value() == b.value()) {
-        let mut block = Block::point(piece[0].value() + 0.0, piece.len() as f64, piece.len() as u32);
-        if R::WEIGHTED {
-            block.weight = piece.iter().map(|row| row.weight()).sum();
-            block.units =
-                effective_count(1.0, piece.iter().map(|row| (row.weight() / block.weight).powi(2)).sum());
+    /// Relative to the heaviest row of the sample.
+    pub fn weight(&self, row: usize) -> f64 {
+        self.weights.map_or(1.0, |weights| (weights[row] / self.heaviest).max(LIGHTEST))
+    }
+
+    fn part(&self, range: Range<usize>) -> Self {
+        let weights = self.weights.map(|weights| &weights[range.clone()]);
+        Self { values: &self.values[range], weights, ..*self }
+    }
+
+    /// Runs `visit` over every chunk of rows, with one accumulator for each thread.
+    pub fn scan<T: Send>(
+        &self,
+        runner: &Runner,
+        start: impl Fn() -> T + Sync,
+        visit: impl Fn(&mut T, Rows) + Sync,
+    ) -> Result<Vec<T>> {
+        let nanoseconds = 2 * self.len();
+        let each = self.len().div_ceil(runner.threads_for(nanoseconds));
+        runner.map(self.len().div_ceil(each), nanoseconds, |thread| {
+            let (first, end) = (thread * each, self.len().min((thread + 1) * each));
+            let mut state = start();
+            for row in (first..end).step_by(CHUNK) {
+                if (row - first) % BETWEEN_CHECKS == 0 {
+                    runner.check()?;
+                }
+                visit(&mut state, self.part(row..end.min(row + CHUNK)));
+            }
+            Ok(state)
+        })
+    }
+
+    /// The least and greatest values, or `None` if any is not finite.
+    pub fn finite_range(&self, runner: &Runner) -> Result<Option<(f64, f64)>> {
+        const LANES: usize = 16;
+        let start = || ([f64::MAX; LANES], [f64::MIN; LANES], [0.0; LANES]);
+        let parts = self.scan(runner, start, |state, chunk| {
+            let (mut lo, mut hi, mut zero) = *state;
+            let mut last = [chunk.values[0]; LANES];
+            let groups = chunk.values.chunks_exact(LANES);
+            last[..groups.remainder().len()].copy_from_slice(groups.remainder());
+            vectorized(
+                #[inline(always)]
+                || {
+                    for group in groups.chain([&last[..]]) {
+                        for lane in 0..LANES {
+                            lo[lane] = if lo[lane] < group[lane] { lo[lane] } else { group[lane] };
+                            hi[lane] = if hi[lane] > group[lane] { hi[lane] } else { group[lane] };
+                            // Stays zero until it meets a value that is not finite.
+                            zero[lane] += 0.0 * group[lane];
+                        }
+                    }
+                    *state = (lo, hi, zero);
+                },
+            );
+        })?;
+        let lo = parts.iter().flat_map(|part| part.0).fold(f64::MAX, f64::min);
+        let hi = parts.iter().flat_map(|part| part.1).fold(f64::MIN, f64::max);
+        Ok(parts.iter().flat_map(|part| part.2).all(|zero| zero == 0.0).then_some((lo + 0.0, hi + 0.0)))
+    }
+
+    /// One block for each distinct value, from a sorted copy of the rows.
+    pub fn distinct_values(&self, runner: &Runner) -> Result<Vec<Block>> {
+        // Adding zero makes the two zeros one value.
+        let values = self.values.iter().map(|value| value + 0.0);
+        if !self.is_weighted() {
+            let block = |run: &[f64]| Block::point(run[0], run.len() as f64, run.len() as u32);
+            return sorted_runs(values.collect(), f64::total_cmp, |a, b| a == b, block, runner);
         }
-        blocks.push(block);
-        if blocks.len() % (1 << 20) == 0 {
+        let pairs = values.enumerate().map(|(row, value)| (value, self.weight(row))).collect();
+        let order = |a: &(f64, f64), b: &(f64, f64)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1));
+        let block = |run: &[(f64, f64)]| {
+            let weight: f64 = run.iter().map(|row| row.1).sum();
+            let units = effective_count(weight, run.iter().map(|row| row.1 * row.1).sum());
+            Block { units, ..Block::point(run[0].0, weight, run.len() as u32) }
+        };
+        sorted_runs(pairs, order, |a, b| a.0 == b.0, block, runner)
+    }
+}
+
+fn sorted_runs<T>(
+    mut items: Vec<T>,
+    order: impl Fn(&T, &T) -> Ordering + Copy,
+    same: impl Fn(&T, &T) -> bool,
+    block: impl Fn(&[T]) -> Block,
+    runner: &Runner,
+) -> Result<Vec<Block>> {
+    sort(&mut items, order, runner)?;
+    let mut blocks = Vec::with_capacity(items.len().min(4 * CHUNK));
+    for run in items.chunk_by(same) {
+        blocks.push(block(run));
+        if blocks.len() % BETWEEN_CHECKS == 0 {
             runner.check()?;
         }
     }
     Ok(blocks)
 }
 
-/// Joins values that differ only by the noise of arithmetic, such as 0.3 and 0.1 * 3: a few
-/// values that agree to 13 digits, with nothing else near them.
-pub fn merge_float_noise(blocks: &mut Vec<Block>) {
-    let typical = blocks[blocks.len() / 2].at.abs();
-    let close = |a: &Block, b: &Block| b.hi - a.lo <= 2e-13 * a.at.abs().max(typical);
-    if !blocks.windows(2).any(|pair| close(&pair[0], &pair[1])) {
-        return;
+/// Sorts in pieces short enough to be interrupted between them.
+fn sort<T>(items: &mut [T], order: impl Fn(&T, &T) -> Ordering + Copy, runner: &Runner) -> Result<()> {
+    runner.check()?;
+    if items.len() <= 8 * BETWEEN_CHECKS {
+        items.sort_unstable_by(order);
+        return Ok(());
     }
-    let mut merged: Vec<Block> = Vec::with_capacity(blocks.len());
-    let mut end = 0;
-    for run in blocks.chunk_by(close) {
-        end += run.len();
-        let (lo, hi) = (run[0].lo, run[run.len() - 1].hi);
-        let gaps = [merged.last().map(|block| lo - block.hi), blocks.get(end).map(|block| block.lo - hi)];
-        let apart = gaps.into_iter().flatten().reduce(f64::min).is_some_and(|gap| gap > 1e4 * (hi - lo));
-        let repeated = run.len() == 2 || run.iter().any(|block| block.rows > 1);
-        match run.iter().max_by_key(|block| block.rows) {
-            Some(commonest) if apart && repeated && (2..=64).contains(&run.len()) => {
-                let mut block = run[0];
-                run[1..].iter().for_each(|next| block.absorb(next));
-                merged.push(Block { lo: commonest.at, hi: commonest.at, at: commonest.at, ..block });
-            }
-            _ => merged.extend(run),
+    let (lower, _, upper) = items.select_nth_unstable_by(items.len() / 2, order);
+    sort(lower, order, runner)?;
+    sort(upper, order, runner)
+}
+
+/// A copy of some rows.
+#[derive(Debug, Clone, Default)]
+pub struct Subset {
+    values: Vec<f64>,
+    /// Relative, and empty if the rows have none.
+    weights: Vec<f64>,
+}
+
+impl Subset {
+    pub fn push(&mut self, from: &Rows, row: usize) {
+        self.values.push(from.values[row]);
+        if from.is_weighted() {
+            self.weights.push(from.weight(row));
         }
     }
-    *blocks = merged;
+
+    pub fn rows(&self) -> Rows<'_> {
+        let weights = (!self.weights.is_empty()).then_some(&self.weights[..]);
+        Rows { values: &self.values, weights, heaviest: 1.0 }
+    }
+}
+
+/// Sums of relative weights and of their squares, kept as integers, which add exactly in any order.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Sums {
+    weight: u128,
+    squares: u128,
+}
+
+impl Sums {
+    const STEPS: f64 = (1u64 << 62) as f64;
+
+    pub fn add(&mut self, weight: f64) {
+        let steps = |share: f64| ((share * Self::STEPS) as i64).max(1) as u128;
+        self.join(&Self { weight: steps(weight), squares: steps(weight * weight) });
+    }
+
+    pub fn join(&mut self, other: &Self) {
+        self.weight += other.weight;
+        self.squares += other.squares;
+    }
+
+    pub fn weight(&self) -> f64 {
+        self.weight as f64 / Self::STEPS
+    }
+
+    /// Gives `block` these weights, if any were added.
+    pub fn weigh(&self, block: Block) -> Block {
+        if self.weight == 0 {
+            return block;
+        }
+        let units = effective_count(self.weight(), self.squares as f64 / Self::STEPS).min(block.rows);
+        Block { weight: self.weight(), units, ..block }
+    }
 }

@@ -37,7 +37,7 @@ impl Plan {
                 settings.repeats.unwrap_or_else(|| default_repeats(arena.data.size, count))
             }
         };
-        let mut folds = split(sample, arena.data, settings.split, repeats, settings.seed)?;
+        let mut folds = split(sample, arena.data, settings.split, repeats, settings.seed, arena.runner)?;
         let (per_split, first) =
             (folds.len() / repeats, usize::from(arena.criteria.contains(&Criterion::Pooled)));
         folds.splice(..0, vec![Fold::default(); first]);

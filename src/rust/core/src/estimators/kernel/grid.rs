@@ -9,8 +9,22 @@ const LEAST_UNITS: f64 = 0.6;
 const RARELY_UNDER: f64 = 1.0 / 6.0;
 
 /// The grid in octaves from there: thirds where the best bandwidth usually lies.
-const OCTAVES: [f64; 14] =
-    [-1.0, -0.5, 0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0, 4.0 / 3.0, 5.0 / 3.0, 2.0, 7.0 / 3.0, 8.0 / 3.0, 3.0, 3.5, 4.0];
+const OCTAVES: [f64; 14] = [
+    -1.0,
+    -0.5,
+    0.0,
+    1.0 / 3.0,
+    2.0 / 3.0,
+    1.0,
+    4.0 / 3.0,
+    5.0 / 3.0,
+    2.0,
+    7.0 / 3.0,
+    8.0 / 3.0,
+    3.0,
+    3.5,
+    4.0,
+];
 
 /// Past those it doubles, up to this many octaves, and past the next ones it quadruples.
 const DOUBLING_UP_TO: usize = 7;
@@ -27,8 +41,10 @@ pub fn default_bandwidths(data: &Data) -> Vec<f64> {
     let widest = (0.7 * (data.quantile(0.9) - data.quantile(0.1))).max(4.1 * base);
     let further = (5..DOUBLING_UP_TO).chain((DOUBLING_UP_TO..=MOST_OCTAVES).step_by(2));
     let octaves = OCTAVES.into_iter().chain(further.map(|octave| octave as f64));
-    let mut grid: Vec<f64> =
-        octaves.map(|octave| (base * octave.exp2()).max(floor)).take_while(|&bandwidth| bandwidth < widest).collect();
+    let mut grid: Vec<f64> = octaves
+        .map(|octave| (base * octave.exp2()).max(floor))
+        .take_while(|&bandwidth| bandwidth < widest)
+        .collect();
     grid.dedup();
     grid
 }

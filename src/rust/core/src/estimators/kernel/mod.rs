@@ -145,7 +145,8 @@ impl Family for Kernels {
         let bandwidths = || (0..self.bandwidths.len()).map(|candidate| self.usable(data, candidate));
         let (narrowest, widest) = (bandwidths().fold(f64::MAX, f64::min), bandwidths().fold(0.0, f64::max));
         // A default grid starts well under any good bandwidth. A given one may be all too wide.
-        let width = if self.is_default { 1.7 * grid::likely_least(data) } else { 0.5 * narrowest.min(data.spread()) };
+        let width =
+            if self.is_default { 1.7 * grid::likely_least(data) } else { 0.5 * narrowest.min(data.spread()) };
         graded_edges(data, width, self.kernel.reach().min(3.0) * widest, self.light_cells(data))
     }
 

@@ -1,0 +1,190 @@
+//! Finds the values that are repeated far more often than their neighbours.
+
+use super::data::Block;
+use super::duplicates::common_divisor;
+use super::lattice::{alike, misfit};
+use super::rounding::{Rounding, SUCCESSIVE};
+use crate::numeric::{midpoint, order_statistic};
+use special::Gamma;
+
+/// An atom has at least this many rows, and this many times what its neighbours predict.
+const LEAST_ROWS: u32 = 5;
+const EXCESS: f64 = 3.0;
+
+/// The chance of finding any atom in a sample that has none.
+const LEVEL: f64 = 1e-3;
+
+/// Values on each side that predict a count, and that tell how common ties are.
+const NEAR: usize = 4;
+const AROUND: usize = 32;
+
+/// A scale with so few steps has no shape from which a value could stand out.
+const SHORT_SCALE: f64 = 4.5;
+
+/// A value is off the lattice by at least this share of a step.
+const OFF_LATTICE: f64 = 0.051;
+
+/// More values than this off the lattice are a finer rounding, not codes or imputed values.
+const MOST_OFF_LATTICE: usize = 2;
+
+/// Takes out the well-filled values that an otherwise even lattice does not hold.
+pub fn take_off_lattice(blocks: &mut Vec<Block>, rounding: Rounding) -> Vec<Block> {
+    let Rounding::Even(unit) = rounding else { return Vec::new() };
+    let fits = |i: usize, j: usize| {
+        blocks.get(j).is_some_and(|other| misfit((blocks[i].at - other.at).abs(), unit) < OFF_LATTICE)
+    };
+    // Two values on, so that an end of the lattice is not blamed for a stray beside it.
+    let is_off =
+        |&i: &usize| ![i.wrapping_sub(2), i.wrapping_sub(1), i + 1, i + 2].iter().any(|&j| fits(i, j));
+    let strays: Vec<usize> = (0..blocks.len()).filter(is_off).take(MOST_OFF_LATTICE + 1).collect();
+    if strays.len() > MOST_OFF_LATTICE || 2 * strays.len() >= blocks.len() {
+        return Vec::new();
+    }
+    strays.into_iter().rev().filter_map(|i| could_be_atom(&blocks[i]).then(|| blocks.remove(i))).collect()
+}
+
+/// Takes out the values that stand out. One between two successive values would leave a notch,
+/// so its cell stays, filled like theirs.
+pub fn take_outstanding(blocks: &mut Vec<Block>, rounding: Rounding) -> Vec<Block> {
+    if blocks.len() < 2 || !blocks.iter().any(could_be_atom) {
+        return Vec::new();
+    }
+    let values = Values::new(blocks, rounding);
+    let atoms: Vec<usize> =
+        (0..blocks.len()).filter(|&i| could_be_atom(&blocks[i]) && values.stands_out(i)).collect();
+    let taken = atoms.iter().map(|&i| blocks[i]).collect();
+    if !atoms.is_empty() {
+        let is_ordinary = |i: usize| atoms.binary_search(&i).is_err();
+        let between_ordinary = |i: usize| {
+            [i.wrapping_sub(1), i + 1].iter().all(|&j| values.are_successive(i, j) && is_ordinary(j))
+        };
+        let remainder = |i: usize| match is_ordinary(i) {
+            true => Some(blocks[i]),
+            false => between_ordinary(i).then(|| filling(blocks[i].at, &blocks[i - 1], &blocks[i + 1])),
+        };
+        *blocks = (0..blocks.len()).filter_map(remainder).collect();
+    }
+    taken
+}
+
+fn could_be_atom(block: &Block) -> bool {
+    block.is_tie() && block.rows >= LEAST_ROWS
+}
+
+fn filling(at: f64, below: &Block, above: &Block) -> Block {
+    let block = Block::point(at, midpoint(below.weight, above.weight), (below.rows + above.rows) / 2);
+    Block { units: (below.units + above.units) / 2, ..block }
+}
+
+struct Values<'a> {
+    blocks: &'a [Block],
+    rounding: Rounding,
+    /// Whether most values stand next to each other on a lattice, so that ties are expected.
+    is_dense: bool,
+    /// How many times the whole sample was stacked on itself.
+    copies: f64,
+}
+
+impl<'a> Values<'a> {
+    fn new(blocks: &'a [Block], rounding: Rounding) -> Self {
+        let copies = common_divisor(blocks).map_or(1.0, f64::from);
+        let mut values = Self { blocks, rounding, is_dense: false, copies };
+        let successive = (1..blocks.len()).filter(|&i| values.are_successive(i - 1, i)).count();
+        values.is_dense = 2 * successive >= blocks.len() - 1;
+        values
+    }
+
+    /// The rows at one value. For a bin, those at a typical value in it.
+    fn rows(&self, i: usize) -> f64 {
+        let block = &self.blocks[i];
+        f64::from(block.rows) / if block.lo < block.hi { f64::from(block.units) } else { self.copies }
+    }
+
+    /// False if `j` is past an end.
+    fn are_successive(&self, i: usize, j: usize) -> bool {
+        let gap = |i: usize, j: usize| Some((self.blocks.get(i)?.at - self.blocks.get(j)?.at).abs());
+        let Some(own) = gap(i, j) else { return false };
+        let beyond = if j > i { j + 1 } else { j.wrapping_sub(1) };
+        let varies = matches!(self.rounding, Rounding::Varying(_));
+        own < SUCCESSIVE * self.rounding.unit()
+            || varies && gap(j, beyond).is_some_and(|next| alike(own, next))
+    }
+
+    fn neighbours(&self, i: usize, reach: usize) -> impl Iterator<Item = usize> {
+        (i.saturating_sub(reach)..self.blocks.len().min(i + reach + 1)).filter(move |&j| j != i)
+    }
+
+    fn stands_out(&self, i: usize) -> bool {
+        let range = self.blocks[self.blocks.len() - 1].at - self.blocks[0].at;
+        let (rows, by_trend) = (self.rows(i), self.trend(i));
+        if range < SHORT_SCALE * self.rounding.unit() || rows < EXCESS * by_trend {
+            return false;
+        }
+        let expected = self.typical_count(i).max(by_trend).max(1.0);
+        if rows < EXCESS * expected {
+            return false;
+        }
+        let level = LEVEL / self.blocks.len() as f64;
+        // The prediction is itself a count, so it is raised by its standard error. It is doubled
+        // on top of a slope, which a few small counts may understate.
+        let slope = if by_trend > 0.0 && self.tops_a_slope(i) { 2.0 } else { 1.0 };
+        let as_a_count = (slope * (expected + expected.sqrt())).inc_gamma(rows) < level;
+        let as_copies = || self.chance_as_copies(i) < level;
+        match (self.is_dense, by_trend > 0.0) {
+            (true, true) => as_a_count,
+            (true, false) => as_a_count || as_copies(),
+            (false, true) => as_a_count && as_copies(),
+            (false, false) => as_copies(),
+        }
+    }
+
+    fn tops_a_slope(&self, i: usize) -> bool {
+        let mean = |reach: usize| {
+            self.neighbours(i, reach).map(|j| self.rows(j)).sum::<f64>()
+                / self.neighbours(i, reach).count() as f64
+        };
+        mean(NEAR - 1) > 1.21 * mean(AROUND)
+    }
+
+    /// The median count near a value. On a dense lattice, values many cells away stand in for
+    /// the empty cells between.
+    fn typical_count(&self, i: usize) -> f64 {
+        let reach = if self.is_dense { (NEAR as f64 + 0.5) * self.rounding.unit() } else { f64::INFINITY };
+        let count = |j: usize| {
+            if (self.blocks[j].at - self.blocks[i].at).abs() <= reach {
+                self.rows(j)
+            } else {
+                0.0
+            }
+        };
+        order_statistic(&mut self.neighbours(i, NEAR).map(count).collect::<Vec<f64>>(), 0.49)
+    }
+
+    /// What the two successive values on each side lead up to, or 0 if there are none.
+    fn trend(&self, i: usize) -> f64 {
+        let from = |(next, beyond): (usize, usize)| {
+            if !self.are_successive(i, next) {
+                return 0.0;
+            }
+            // An empty cell beyond counts as one row where the lattice is otherwise full.
+            let earlier = match self.are_successive(next, beyond) {
+                true => self.rows(beyond),
+                false if self.is_dense => 1.0,
+                false => self.rows(next),
+            };
+            self.rows(next) * (self.rows(next) / earlier).max(1.0)
+        };
+        from((i.wrapping_sub(1), i.wrapping_sub(2))).max(from((i + 1, i + 2)))
+    }
+
+    /// The chance of so many rows at one value, if repeats follow a geometric law with the mean
+    /// seen around it. That allows for resamples, and for rows copied unevenly.
+    fn chance_as_copies(&self, i: usize) -> f64 {
+        let mut counts: Vec<f64> = self.neighbours(i, AROUND).map(|j| self.rows(j)).collect();
+        let other_atom = f64::from(LEAST_ROWS) * order_statistic(&mut counts, 0.49);
+        counts.retain(|&rows| rows < other_atom);
+        // One more repeat than was seen, or a second tie could never be chance.
+        let repeats = (1.0 + counts.iter().map(|rows| rows - 1.0).sum::<f64>()) / counts.len() as f64;
+        (repeats / (1.0 + repeats)).powf(self.rows(i) - 1.0)
+    }
+}

@@ -1,0 +1,115 @@
+//! Tells ties that are copies of one row from those that rounding makes.
+
+use super::data::Block;
+use super::rounding::Rounding;
+use crate::numeric::order_statistic;
+
+/// Noise less than this many times that of independent rows is taken for theirs.
+const LEAST_INFLATION: f64 = 1.4;
+
+/// Below this many rows a cell, counts are too small to be treated as normal.
+const WELL_FILLED: f64 = 8.0;
+
+/// Lowers the number of independent units where rows are copies of one another. The blocks must
+/// already be spread over their rounding cells.
+pub fn discount_duplicates(blocks: &mut [Block], rounding: Rounding) {
+    if blocks.iter().all(|block| block.rows == 1) {
+        return;
+    }
+    let independent = if rounding == Rounding::Exact { 1.0 } else { copies_on_lattice(blocks).recip() };
+    for block in blocks {
+        *block = block.discounted(if block.lo < block.hi { independent } else { 0.0 });
+    }
+}
+
+/// The effective size of a stretch of distinct `values`, as a share of their rows.
+pub fn independent_share(mut values: Vec<Block>) -> f64 {
+    let rounding = Rounding::detect(&values);
+    rounding.spread(&mut values);
+    discount_duplicates(&mut values, rounding);
+    values.iter().map(rows).sum::<f64>() / values.iter().map(Block::noise).sum::<f64>()
+}
+
+fn rows(block: &Block) -> f64 {
+    f64::from(block.rows)
+}
+
+fn touch(pair: &[Block]) -> bool {
+    pair[0].hi == pair[1].lo
+}
+
+/// How many times the noise in the counts exceeds that of independent rows. Infinite when the
+/// lattice is so fine that ties must be copies.
+fn copies_on_lattice(cells: &[Block]) -> f64 {
+    if let Some(divisor) = common_divisor(cells) {
+        return f64::from(divisor);
+    }
+    let total: f64 = cells.iter().map(rows).sum();
+    let rows_in_touch: f64 = cells.windows(2).filter(|pair| touch(pair)).map(|pair| rows(&pair[0])).sum();
+    let sparse = 2.0 * rows_in_touch < total - rows(&cells[cells.len() - 1]);
+    let well_filled = !sparse && total >= WELL_FILLED * cells.len() as f64;
+    match if well_filled { inflation_of_differences(cells) } else { inflation_of_pairs(cells) } {
+        ..LEAST_INFLATION => 1.0,
+        _ if sparse => f64::INFINITY,
+        copies => copies,
+    }
+}
+
+/// The greatest number that divides every count, as when a whole table was stacked on itself.
+pub fn common_divisor(cells: &[Block]) -> Option<u32> {
+    /// Fewer counts share a divisor too often by chance, and equal ones do by design.
+    const LEAST_CELLS: usize = 10;
+    if cells.len() < LEAST_CELLS || cells.iter().all(|cell| cell.rows == cells[0].rows) {
+        return None;
+    }
+    Some(cells.iter().fold(0, |divisor, cell| num_integer::gcd(divisor, cell.rows)))
+        .filter(|&divisor| divisor > 1)
+}
+
+/// The mean chi-square of successive cells, empty ones included. It is 1 for independent rows.
+fn inflation_of_pairs(cells: &[Block]) -> f64 {
+    /// A larger chi-square is a peak or a jump, and must not decide for the whole sample.
+    const MOST_CHI_SQUARE: f64 = 8.0;
+    const STANDARD_ERRORS: f64 = 4.0;
+    let (mut sum, mut variance, mut pairs) = (0.0, 0.0, 0.0);
+    let mut add = |a: f64, b: f64| {
+        sum += ((a - b).powi(2) / (a + b)).min(MOST_CHI_SQUARE);
+        variance += 2.0 - 2.0 / (a + b);
+        pairs += 1.0;
+    };
+    for pair in cells.windows(2) {
+        if touch(pair) {
+            add(rows(&pair[0]), rows(&pair[1]));
+        } else {
+            pair.iter().for_each(|cell| add(rows(cell), 0.0));
+        }
+    }
+    if sum - pairs > STANDARD_ERRORS * f64::sqrt(variance) {
+        sum / pairs
+    } else {
+        1.0
+    }
+}
+
+/// Fourth differences of root counts ignore any smooth shape, and their median ignores jumps.
+fn inflation_of_differences(cells: &[Block]) -> f64 {
+    const WEIGHTS: [f64; 5] = [1.0, -4.0, 6.0, -4.0, 1.0];
+    /// The median square for Poisson counts: the weights' squares, the variance of a root count,
+    /// and the median of chi-square.
+    const POISSON_MEDIAN: f64 = 70.0 * 0.25 * 0.455;
+    const LEAST_DIFFERENCES: usize = 16;
+    let difference =
+        |run: &[Block]| run.iter().zip(WEIGHTS).map(|(cell, weight)| weight * rows(cell).sqrt()).sum();
+    let runs = cells.windows(WEIGHTS.len()).filter(|run| run.windows(2).all(touch));
+    let mut squares: Vec<f64> = runs.map(difference).map(|difference: f64| difference.powi(2)).collect();
+    if squares.len() < LEAST_DIFFERENCES {
+        return 1.0;
+    }
+    let inflation = order_statistic(&mut squares, 0.5) / POISSON_MEDIAN;
+    let three_standard_errors = 10.0 / (squares.len() as f64).sqrt();
+    if inflation < 1.0 + three_standard_errors {
+        1.0
+    } else {
+        inflation
+    }
+}

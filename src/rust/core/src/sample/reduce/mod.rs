@@ -1,0 +1,140 @@
+//! Reduces a large sample to a few times sqrt(n) blocks, without sorting or copying it.
+//!
+//! Every step rests on exact order statistics and integer sums, so the blocks follow a change of
+//! units, and ignore the order of the rows and the number of threads.
+
+mod bins;
+mod counts;
+mod middle;
+
+use super::data::Block;
+use super::duplicates::independent_share;
+use super::rows::{Rows, Subset, BETWEEN_CHECKS};
+use crate::numeric::midpoint;
+use crate::runner::Runner;
+use crate::Result;
+use bins::Layout;
+use middle::Middle;
+
+/// Samples up to this size keep every value.
+const EXACT_UP_TO: usize = 2000;
+
+/// So few rows, or blocks, are not worth reducing.
+const FEW: usize = 256;
+
+pub struct Reducer<'a> {
+    rows_per_bin: f64,
+    /// Whether repeated values may be copies of one row.
+    discounts: bool,
+    runner: &'a Runner<'a>,
+}
+
+impl<'a> Reducer<'a> {
+    /// `None` for a sample small enough to keep whole.
+    pub fn new(n: usize, discounts: bool, runner: &'a Runner<'a>) -> Option<Self> {
+        (n > EXACT_UP_TO).then(|| Self { rows_per_bin: 0.25 * (n as f64).sqrt(), discounts, runner })
+    }
+
+    /// Sorted blocks for `rows`, whose values span `range`. Bins would hide rounding, atoms and
+    /// duplicates, so where values repeat each gets a block of its own, if memory allows.
+    pub fn blocks(&self, rows: Rows, range: (f64, f64)) -> Result<Vec<Block>> {
+        self.reduce(rows, range, true)
+    }
+
+    fn reduce(&self, rows: Rows, range: (f64, f64), may_copy: bool) -> Result<Vec<Block>> {
+        if rows.len() <= FEW {
+            return rows.distinct_values(self.runner);
+        }
+        let middle = Middle::of(rows, self.runner)?;
+        let mut independent = 1.0;
+        if middle.has_ties {
+            if let Some(blocks) = counts::distinct_values(rows, self.runner)? {
+                return Ok(blocks);
+            }
+            let values = Rows::new(&middle.values, None).distinct_values(self.runner)?;
+            let dominant = values.iter().find(|value| 4 * value.rows as usize > middle.values.len());
+            match dominant {
+                Some(value) if may_copy => return self.around(value.at, rows, range),
+                None if self.discounts => independent = independent_share(values),
+                _ => {}
+            }
+        }
+        match Layout::new(&middle, range, rows.len() as f64 / self.rows_per_bin) {
+            Some(layout) => self.binned(rows, layout, independent),
+            None => rows.distinct_values(self.runner),
+        }
+    }
+
+    /// Gives one very common `value` its own block, and reduces the other rows.
+    fn around(&self, value: f64, rows: Rows, range: (f64, f64)) -> Result<Vec<Block>> {
+        let (mut others, mut own) = (Subset::default(), counts::Count::default());
+        for row in 0..rows.len() {
+            if row % BETWEEN_CHECKS == 0 {
+                self.runner.check()?;
+            }
+            if rows.values[row] == value {
+                own.add(&rows, row);
+            } else {
+                others.push(&rows, row);
+            }
+        }
+        let mut blocks = self.reduce(others.rows(), range, false)?;
+        let place = blocks.partition_point(|block| block.at < value);
+        blocks.insert(place, own.block(value));
+        // A bin that straddles the value stops short of it instead, so that none overlap.
+        if let Some(below) = blocks[..place].last_mut().filter(|below| below.hi > value) {
+            below.hi = midpoint(below.at, value);
+        }
+        if let Some(above) = blocks.get_mut(place + 1).filter(|above| above.lo < value) {
+            above.lo = midpoint(value, above.at);
+        }
+        Ok(blocks)
+    }
+
+    /// Only a share of each bin's rows is `independent` of the others.
+    fn binned(&self, rows: Rows, mut layout: Layout, independent: f64) -> Result<Vec<Block>> {
+        let mut bins = layout.tally(rows, self.runner)?;
+        if let Some(finer) = layout.finer(bins.overfilling(self.rows_per_bin), rows.len()) {
+            layout = finer;
+            bins = layout.tally(rows, self.runner)?;
+        }
+        let crowded = bins.crowded(self.rows_per_bin, &counts::often_repeated(rows, self.runner)?);
+        let crowds = layout.gather(rows, &crowded, self.runner)?;
+        let mut crowds = crowded.into_iter().zip(crowds).peekable();
+        let mut blocks = Vec::with_capacity(layout.len());
+        for (index, bin) in bins.occupied() {
+            if let Some((_, crowd)) = crowds.next_if(|(crowded, _)| *crowded == index) {
+                blocks.extend(self.blocks(crowd.rows(), (bin.lo, bin.hi))?);
+            } else if bin.rows == 2 && bin.lo < bin.hi && !rows.is_weighted() {
+                blocks.extend([bin.lo, bin.hi].map(|value| Block::point(value, 1.0, 1)));
+            } else {
+                blocks.push(bin.discounted(independent));
+            }
+        }
+        Ok(blocks)
+    }
+
+    /// Bounds the number of blocks, whatever the tails. Dense neighbours join up to the size of a
+    /// bin. Far out, where values lie more than `spread` apart, they join over a twentieth of their
+    /// distance from `centre`.
+    pub fn coalesce(&self, blocks: &mut Vec<Block>, centre: f64, spread: f64) {
+        if blocks.len() <= FEW {
+            return;
+        }
+        let bin_width = 0.3 * spread / self.rows_per_bin;
+        let mut previous_lo = f64::NEG_INFINITY;
+        blocks.dedup_by(|next, kept| {
+            let (span, rows) = (next.hi - kept.lo, f64::from(kept.rows + next.rows));
+            let step = next.hi - std::mem::replace(&mut previous_lo, next.lo);
+            let dense = span <= bin_width && rows <= self.rows_per_bin;
+            let far_out = step > spread && span < 0.05 * (next.at - centre).abs();
+            let no_cluster = f64::from(next.rows) < self.rows_per_bin
+                && kept.width() >= f64::from(kept.rows - 1) * 0.01 * spread;
+            let joins = dense || far_out && no_cluster;
+            if joins {
+                kept.absorb(next);
+            }
+            joins
+        });
+    }
+}
