@@ -4,7 +4,7 @@ kernels <- c(
   "gaussian", "epanechnikov", "rectangular", "triangular", "biweight", "cosine", "optcosine"
 )
 
-transforms <- c("none", "log", "shifted_log", "asinh", "peak", "probit")
+transforms <- c("none", "log", "shifted_log", "asinh", "probit")
 
 #' The default candidates
 #'

@@ -23,18 +23,23 @@ pub struct Series<'a> {
     pub spec: usize,
 }
 
-pub fn build<'a>(specs: &[Spec<'a>], data: &Data, _runner: &Runner) -> Result<Vec<Series<'a>>> {
+pub fn build<'a>(specs: &[Spec<'a>], data: &Data, runner: &Runner) -> Result<Vec<Series<'a>>> {
     let only_histograms =
         specs.iter().all(|spec| matches!(spec, Spec::Histogram { .. } | Spec::Irregular { .. }));
     let mut all = Vec::new();
     for (position, spec) in specs.iter().enumerate() {
-        let family = family(spec, data, only_histograms)?;
+        let family = family(spec, data, only_histograms, runner)?;
         all.push(Series { wanted: (0..family.parameters().len()).collect(), family, spec: position });
     }
     Ok(all)
 }
 
-fn family<'a>(spec: &Spec<'a>, data: &Data, only_histograms: bool) -> Result<BoxedFamily<'a>> {
+fn family<'a>(
+    spec: &Spec<'a>,
+    data: &Data,
+    only_histograms: bool,
+    runner: &Runner,
+) -> Result<BoxedFamily<'a>> {
     Ok(match spec.clone() {
         Spec::Kernel { bandwidths, kernel, scale } => {
             let kernel = kernel.parse()?;
@@ -65,7 +70,7 @@ fn family<'a>(spec: &Spec<'a>, data: &Data, only_histograms: bool) -> Result<Box
             on_scale(data, &Scale::default(), true, |data| Box::new(Parametric::new(data, laws)))?
         }
 
-        Spec::Auto => Box::new(Kernels::new(data, None, super::kernel::Kernel::Gaussian)),
+        Spec::Auto => super::auto::survivors(data, runner)?,
     })
 }
 

@@ -1,5 +1,6 @@
 //! The families of estimators. Each turns a training set into laws, and knows no criterion.
 
+mod auto;
 mod build;
 mod coarse;
 mod custom;
@@ -23,7 +24,7 @@ pub use build::{build, Series};
 pub use spec::{CustomFit, Scale, Spec};
 
 use crate::law::BoxedLaw;
-use crate::sample::folds::Batch;
+use crate::sample::folds::{Batch, LANES};
 use crate::sample::Data;
 use crate::Result;
 
@@ -41,6 +42,11 @@ pub type Shortlist = Vec<(usize, f64, BoxedLaw)>;
 pub trait Family: Send + Sync {
     /// The name after `est_`.
     fn name(&self) -> &'static str;
+
+    /// The same for one candidate, in a family that is drawn from others.
+    fn name_of(&self, _candidate: usize) -> &'static str {
+        self.name()
+    }
 
     /// The tuning value of each candidate, in the user's units.
     fn parameters(&self) -> Vec<f64>;
@@ -85,6 +91,11 @@ pub trait Family: Send + Sync {
     /// The winner on the whole sample. A family may take more care here than in the folds.
     fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
         only_law(|sink| self.fit(data, &[candidate], sink))
+    }
+
+    /// The most folds that a batch should hold. Smaller batches spread better over threads.
+    fn folds_at_once(&self) -> usize {
+        LANES
     }
 
     /// Fits every fold of a batch. A linear estimator does better by taking them together.

@@ -32,27 +32,6 @@ pub trait Law: Send + Sync {
 
 pub type BoxedLaw = Box<dyn Law>;
 
-/// A weighted sum of laws. The first is the main one.
-pub struct Blend(pub Vec<(f64, BoxedLaw)>);
-
-impl Law for Blend {
-    fn cdf(&self, points: &[f64]) -> Vec<f64> {
-        let mut total = vec![0.0; points.len()];
-        for (weight, law) in &self.0 {
-            total.iter_mut().zip(law.cdf(points)).for_each(|(sum, part)| *sum += weight * part);
-        }
-        total
-    }
-
-    fn knots(&self) -> Vec<f64> {
-        self.0.iter().flat_map(|(_, law)| law.knots()).collect()
-    }
-
-    fn describe(&self) -> Option<String> {
-        self.0[0].1.describe()
-    }
-}
-
 /// A law cut to an interval and scaled back to mass 1.
 pub struct Truncated {
     law: BoxedLaw,

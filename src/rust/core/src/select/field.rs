@@ -61,7 +61,14 @@ impl<'a> Field<'a> {
     pub fn entry(&self, number: usize) -> Entry {
         let Candidate { series, index, parameter } = self.candidates[number];
         let Series { family, spec, .. } = &self.series[series];
-        Entry { family: family.name(), label: family.label(index), parameter, spec: *spec, index, series }
+        Entry {
+            family: family.name_of(index),
+            label: family.label(index),
+            parameter,
+            spec: *spec,
+            index,
+            series,
+        }
     }
 
     /// The order in which ties are settled: the earlier family, then the smoother candidate.
@@ -77,7 +84,7 @@ impl<'a> Field<'a> {
 
     /// The candidates of each family, in order of preference.
     pub fn by_family(&self) -> Vec<Vec<usize>> {
-        let name = |number: usize| self.series_of(number).family.name();
+        let name = |number: usize| self.series_of(number).family.name_of(self.candidates[number].index);
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for number in self.preference() {
             match groups.iter_mut().find(|group| name(group[0]) == name(number)) {

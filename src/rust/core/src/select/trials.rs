@@ -5,7 +5,7 @@ use crate::criteria::{cell_masses, contrasts, padded, Criterion, Game, Test};
 use crate::mesh::{Mesh, Validation};
 use crate::numeric::vectorized;
 use crate::runner::Runner;
-use crate::sample::folds::{Batch, Fold, LANES};
+use crate::sample::folds::{Batch, Fold};
 use crate::sample::Data;
 use crate::Result;
 use ndarray::Array2;
@@ -77,7 +77,8 @@ impl<'a> Arena<'a> {
 
     pub fn trials(&self, folds: &[Fold]) -> Result<Vec<Trial>> {
         let (series, count) = (&self.field.series, self.field.candidates.len());
-        let batches: Vec<Batch> = folds.chunks(LANES).map(|folds| Batch::new(self.data, folds)).collect();
+        let at_once = series.iter().map(|series| series.family.folds_at_once()).fold(1, usize::max);
+        let batches: Vec<Batch> = folds.chunks(at_once).map(|folds| Batch::new(self.data, folds)).collect();
         let held: Vec<Validation> = folds.iter().map(|fold| self.mesh.validation(self.data, fold)).collect();
         let trials: Vec<Mutex<Trial>> = held
             .iter()
@@ -88,7 +89,7 @@ impl<'a> Arena<'a> {
         let nanoseconds = if alone { 0 } else { folds.len() * (fitting + 2 * count * self.mesh.edges.len()) };
         self.runner.map(batches.len() * series.len(), nanoseconds, |task| {
             let (batch, number) = (task / series.len(), task % series.len());
-            let lanes = batch * LANES..;
+            let lanes = batch * at_once..;
             self.fit(number, &batches[batch], &held[lanes.clone()], &trials[lanes])
         })?;
         Ok(trials.into_iter().map(|trial| trial.into_inner().expect("no task panicked")).collect())

@@ -7,7 +7,7 @@ mod shapes;
 pub use grid::fallback_bandwidth;
 pub use shapes::Kernel;
 
-use super::{CdfSink, Family, LawSink};
+use super::{coarse, CdfSink, Family, LawSink, Shortlist};
 use crate::law::{BoxedLaw, Law};
 use crate::mesh::graded_edges;
 use crate::numeric::{brief, evenly, normal_pdf, OFF_GRID};
@@ -162,6 +162,24 @@ impl Family for Kernels {
 
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
         self.fit_with(data, wanted, Care::in_folds(self.kernel), sink)
+    }
+
+    /// A kernel estimate's free parameters are the trace of its smoother: the sum, over the
+    /// observations, of each one's share of the density at its own place.
+    fn shortlist(&self, data: &Data) -> Result<Shortlist> {
+        let groups = coarse::Tiling::new(data, coarse::resolving_pieces(data));
+        let mut fitted = Vec::new();
+        self.fit(data, &(0..self.bandwidths.len()).collect::<Vec<usize>>(), &mut |candidate, law| {
+            let (levels, peak) = (law.cdf(&groups.borders), normal_pdf(0.0) / self.usable(data, candidate));
+            let own_share = |(cell, weight): (usize, &f64)| {
+                let density =
+                    (levels[cell + 1] - levels[cell]) / (groups.borders[cell + 1] - groups.borders[cell]);
+                weight * (peak / density.abs()).min(data.size)
+            };
+            fitted.push((candidate, groups.weights.iter().enumerate().map(own_share).sum(), law));
+            Ok(())
+        })?;
+        Ok(fitted)
     }
 
     fn cost(&self, data: &Data) -> usize {

@@ -6,6 +6,7 @@ mod stage;
 mod warp;
 mod wild;
 
+pub use ends::Side;
 pub use warp::Transform;
 
 use super::{BoxedFamily, CdfSink, Family, LawSink, Shortlist};
@@ -46,6 +47,24 @@ impl<'a> Rescaled<'a> {
         };
         let whole = Stage::learn(data, recipe)?.ok_or(failure)?;
         Ok(Self { inner: make(&whole.data), recipe, whole })
+    }
+
+    /// Whether the whole sample showed an end of the support.
+    pub fn has_ends(&self) -> bool {
+        self.whole.has_ends
+    }
+
+    /// Like `fit`, for distribution functions at the `edges`, which are then warped only once.
+    pub fn fit_on_edges(
+        &self,
+        data: &Data,
+        wanted: &[usize],
+        edges: &[f64],
+        sink: &mut dyn FnMut(usize, Vec<f64>) -> Result<()>,
+    ) -> Result<()> {
+        let Some(stage) = Stage::learn(data, self.recipe)? else { return Ok(()) };
+        let view = stage.surround.view(edges);
+        self.inner.fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, view.cdf(&*law)))
     }
 }
 
@@ -107,12 +126,10 @@ impl Family for Rescaled<'_> {
     }
 
     fn fit_batch(&self, batch: &Batch, wanted: &[usize], edges: &[f64], sink: CdfSink) -> Result<()> {
-        for lane in 0..batch.folds.len() {
-            let Some(stage) = Stage::learn(batch.training(lane), self.recipe)? else { continue };
-            let view = stage.surround.view(edges);
-            self.inner
-                .fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, lane, &view.cdf(&*law)))?;
-        }
-        Ok(())
+        (0..batch.folds.len()).try_for_each(|lane| {
+            self.fit_on_edges(batch.training(lane), wanted, edges, &mut |candidate, cdf| {
+                sink(candidate, lane, &cdf)
+            })
+        })
     }
 }

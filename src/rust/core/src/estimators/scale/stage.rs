@@ -4,7 +4,6 @@ use super::ends::{Overhang, Side};
 use super::warp::{Transform, Warp};
 use super::{wild, Recipe};
 use crate::law::{BoxedLaw, Law, Truncated};
-use crate::numeric::midpoint;
 use crate::sample::{Block, Data, Frame};
 use crate::Result;
 use std::sync::Arc;
@@ -117,26 +116,10 @@ fn warp_for(data: &Data, transform: Transform) -> Option<Warp> {
             Warp::Log { origin: clear_of(just_outside(Side::Lower), Side::Lower), offset }
         }
         Transform::Asinh => Warp::Asinh { centre: data.quantile(0.5), scale: data.spread() },
-        Transform::Peak => around_peak(data),
         Transform::Probit => {
             Warp::Probit { lo: known_or_estimated(Side::Lower), hi: known_or_estimated(Side::Upper) }
         }
     })
-}
-
-/// Homes in on the densest point by keeping the shortest half of the blocks, again and again.
-fn around_peak(data: &Data) -> Warp {
-    let mut blocks = &data.blocks[..];
-    let length = |run: &[Block]| run[run.len() - 1].hi - run[0].lo;
-    while blocks.len() > 5 {
-        let crowding =
-            |run: &[Block]| f64::from(run.iter().map(|block| block.rows).sum::<u32>()) / length(run);
-        let size = blocks.len().div_ceil(2);
-        let runs = blocks.windows(size).step_by(size.div_ceil(8));
-        blocks = runs.max_by(|a, b| crowding(a).total_cmp(&crowding(b))).unwrap_or(&blocks[..size]);
-    }
-    let centre = midpoint(blocks[0].lo, blocks[blocks.len() - 1].hi);
-    Warp::Asinh { centre, scale: (0.5 * length(blocks)).max(1e-12 * centre.abs()).max(1e-100) }
 }
 
 fn warped(data: &Data, warp: Warp) -> Data {

@@ -15,8 +15,6 @@ named_options! {
         ShiftedLog = "shifted_log",
         /// Linear around the median, and logarithmic in both tails.
         Asinh = "asinh",
-        /// Logarithmic on both sides of the densest point, for a pole inside the support.
-        Peak = "peak",
         /// Between two bounds, or from just outside the data.
         Probit = "probit",
     }
@@ -29,7 +27,6 @@ impl Transform {
             Self::Log => " on a log scale",
             Self::ShiftedLog => " on a shifted log scale",
             Self::Asinh => " on an asinh scale",
-            Self::Peak => " on a log scale around the peak",
             Self::Probit => " on a probit scale",
         }
     }

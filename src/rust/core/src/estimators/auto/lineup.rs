@@ -1,0 +1,99 @@
+//! Which families are tried, on which scales, and at what handicap.
+
+use crate::estimators::irregular::Irregular;
+use crate::estimators::kernel::{Kernel, Kernels};
+use crate::estimators::logspline::Logspline;
+use crate::estimators::mixture::Mixture;
+use crate::estimators::parametric::Parametric;
+use crate::estimators::scale::{Recipe, Rescaled, Side, Transform};
+use crate::estimators::BoxedFamily;
+use crate::sample::Data;
+use crate::Result;
+
+/// A step density with more steps than this is left to the log-splines.
+const MOST_STEPS: usize = 16;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Kind {
+    NamedLaws,
+    Kernels,
+    Steps,
+    Mixtures,
+    Logsplines,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub struct Entrant {
+    pub kind: Kind,
+    transform: Transform,
+    ends: bool,
+}
+
+/// The named laws and the plain kernels, then the rest from the slowest to the quickest.
+pub fn for_shape_of(data: &Data) -> Vec<Entrant> {
+    let quantile = |p: f64| data.quantile(p);
+    let zero = if data.support.0.is_finite() { data.support.0 } else { data.frame.inward(0.0) };
+    let spans_magnitudes =
+        data.blocks[0].at >= zero && quantile(0.95) - zero > knob("G1", 2.51) * (quantile(0.05) - zero);
+    let leans_right = quantile(0.95) - quantile(0.5) > knob("G2", 1.31) * (quantile(0.5) - quantile(0.05));
+    let has_heavy_tails =
+        quantile(0.99) - quantile(0.01) > knob("G3", 3.91) * (quantile(0.75) - quantile(0.25));
+    let stops = Side::BOTH.iter().any(|side| side.pick(data.support).is_finite() || side.is_abrupt(data));
+    let stops = stops || knob("G4", 0.0) > 0.0;
+    let lineup = [
+        (true, Kind::NamedLaws, Transform::None, false),
+        (true, Kind::Kernels, Transform::None, false),
+        (true, Kind::Logsplines, Transform::None, true),
+        (true, Kind::Mixtures, Transform::None, true),
+        (spans_magnitudes, Kind::Logsplines, Transform::Log, true),
+        (leans_right, Kind::Logsplines, Transform::ShiftedLog, false),
+        (stops, Kind::Logsplines, Transform::Probit, false),
+        (stops, Kind::Mixtures, Transform::Probit, false),
+        (has_heavy_tails, Kind::Logsplines, Transform::Asinh, true),
+        (has_heavy_tails, Kind::Mixtures, Transform::Asinh, true),
+        (stops && knob("G5", 1.0) > 0.0, Kind::Mixtures, Transform::None, false),
+        (true, Kind::Steps, Transform::None, false),
+    ];
+    let suited = lineup.into_iter().filter(|&(suits, ..)| suits);
+    suited.map(|(_, kind, transform, ends)| Entrant { kind, transform, ends }).collect()
+}
+
+impl Entrant {
+    /// Every entrant sets wild values aside in the same way, so they decide no test.
+    pub fn family(self, data: &Data) -> Result<Rescaled<'static>> {
+        let recipe = Recipe { transform: self.transform, ends: self.ends, tames: true };
+        Rescaled::new(data, recipe, |data| -> BoxedFamily {
+            match self.kind {
+                Kind::NamedLaws => Box::new(Parametric::new(data, None)),
+                Kind::Kernels => Box::new(Kernels::new(data, None, Kernel::Gaussian)),
+                Kind::Steps => Box::new(Irregular::new(data, Some((2..=MOST_STEPS).collect()), false)),
+                Kind::Mixtures => Box::new(Mixture::new(data, None)),
+                Kind::Logsplines => Box::new(Logspline::new(data, None)),
+            }
+        })
+    }
+
+    /// What a fit must pay out of its log-likelihood. The price of a parameter lies near BIC's,
+    /// and is lower where the parameter was not picked from among many.
+    pub fn penalty(self, parameters: f64, has_ends: bool, size: f64) -> f64 {
+        let (price, entry) = match self.kind {
+            Kind::NamedLaws => (knob("A0", 1.5), knob("O0", -1.0)),
+            Kind::Kernels => (knob("A4", 2.3), knob("O4", 0.0)),
+            Kind::Steps => (knob("A1", 2.5), knob("O1", 0.0)),
+            Kind::Mixtures => (knob("A2", 2.5), knob("O2", -2.0)),
+            Kind::Logsplines => (knob("A3", 2.75), 0.0),
+        };
+        let for_scale = match self.transform {
+            Transform::None => 0.0,
+            Transform::Log => knob("T1", -2.0),
+            Transform::ShiftedLog => knob("T2", 1.0),
+            Transform::Asinh => knob("T3", 2.0),
+            Transform::Probit => knob("T5", 2.0),
+        };
+        let for_ends = if has_ends { knob("E", 2.0) } else { 0.0 };
+        price * (size / 500.0).powf(knob("SL", 0.08)) * parameters + entry + for_scale + for_ends
+    }
+}
+pub fn knob(name: &str, default: f64) -> f64 {
+    std::env::var(name).map_or(default, |v| v.parse().unwrap())
+}
