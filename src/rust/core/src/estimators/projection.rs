@@ -159,12 +159,7 @@ impl Family for Projection {
     }
 
     fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
-        let mut fitted = None;
-        self.fit_at(IN_THE_FIT, data, &[candidate], &mut |_, law| {
-            fitted = Some(law);
-            Ok(())
-        })?;
-        Ok(fitted)
+        super::only_law(|sink| self.fit_at(IN_THE_FIT, data, &[candidate], sink))
     }
 
     fn cost(&self, data: &Data) -> usize {

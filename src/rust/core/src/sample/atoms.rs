@@ -104,10 +104,13 @@ impl<'a> Values<'a> {
     fn are_successive(&self, i: usize, j: usize) -> bool {
         let gap = |i: usize, j: usize| Some((self.blocks.get(i)?.at - self.blocks.get(j)?.at).abs());
         let Some(own) = gap(i, j) else { return false };
-        let beyond = if j > i { j + 1 } else { j.wrapping_sub(1) };
-        let varies = matches!(self.rounding, Rounding::Varying(_));
-        own < SUCCESSIVE * self.rounding.unit()
-            || varies && gap(j, beyond).is_some_and(|next| alike(own, next))
+        let (first, second) = (i.min(j), i.max(j));
+        let beside = [gap(first.wrapping_sub(1), first), gap(second, second + 1)];
+        let is_varying_step = || {
+            matches!(self.rounding, Rounding::Varying(_))
+                && beside.iter().flatten().any(|&other| alike(own, other))
+        };
+        own < SUCCESSIVE * self.rounding.unit() || is_varying_step()
     }
 
     fn neighbours(&self, i: usize, reach: usize) -> impl Iterator<Item = usize> {
@@ -125,10 +128,8 @@ impl<'a> Values<'a> {
             return false;
         }
         let level = LEVEL / self.blocks.len() as f64;
-        // The prediction is itself a count, so it is raised by its standard error. It is doubled
-        // on top of a slope, which a few small counts may understate.
-        let slope = if by_trend > 0.0 && self.tops_a_slope(i) { 2.0 } else { 1.0 };
-        let as_a_count = (slope * (expected + expected.sqrt())).inc_gamma(rows) < level;
+        // The prediction is itself a count, so it is raised by its standard error.
+        let as_a_count = (expected + expected.sqrt()).inc_gamma(rows) < level;
         let as_copies = || self.chance_as_copies(i) < level;
         match (self.is_dense, by_trend > 0.0) {
             (true, true) => as_a_count,
@@ -138,18 +139,13 @@ impl<'a> Values<'a> {
         }
     }
 
-    fn tops_a_slope(&self, i: usize) -> bool {
-        let mean = |reach: usize| {
-            self.neighbours(i, reach).map(|j| self.rows(j)).sum::<f64>()
-                / self.neighbours(i, reach).count() as f64
-        };
-        mean(NEAR - 1) > 1.21 * mean(AROUND)
-    }
-
     /// The median count near a value. On a dense lattice, values many cells away stand in for
     /// the empty cells between.
     fn typical_count(&self, i: usize) -> f64 {
-        let reach = if self.is_dense { (NEAR as f64 + 0.5) * self.rounding.unit() } else { f64::INFINITY };
+        let reach = match self.rounding {
+            Rounding::Even(unit) if self.is_dense => (NEAR as f64 + 0.5) * unit,
+            _ => f64::INFINITY,
+        };
         let count = |j: usize| {
             if (self.blocks[j].at - self.blocks[i].at).abs() <= reach {
                 self.rows(j)
@@ -160,21 +156,23 @@ impl<'a> Values<'a> {
         order_statistic(&mut self.neighbours(i, NEAR).map(count).collect::<Vec<f64>>(), 0.49)
     }
 
-    /// What the two successive values on each side lead up to, or 0 if there are none.
+    /// The count that the successive values on either side lead up to, or 0 if there are none.
     fn trend(&self, i: usize) -> f64 {
-        let from = |(next, beyond): (usize, usize)| {
-            if !self.are_successive(i, next) {
-                return 0.0;
+        let from = |direction: isize| {
+            let (mut counts, mut at) = ([0.0; 6], i);
+            for count in &mut counts {
+                let next = at.wrapping_add_signed(direction);
+                if !self.are_successive(at, next) {
+                    break;
+                }
+                (*count, at) = (self.rows(next), next);
             }
-            // An empty cell beyond counts as one row where the lattice is otherwise full.
-            let earlier = match self.are_successive(next, beyond) {
-                true => self.rows(beyond),
-                false if self.is_dense => 1.0,
-                false => self.rows(next),
-            };
-            self.rows(next) * (self.rows(next) / earlier).max(1.0)
+            // The rise over one step is noisy, so that over several is heard too.
+            let mean = |counts: &[f64]| (counts.iter().sum::<f64>() / counts.len() as f64).max(1.0);
+            let rise = (counts[0] / mean(&counts[1..2])).max(mean(&counts[..2]) / mean(&counts[2..]));
+            counts[0] * rise.max(1.0)
         };
-        from((i.wrapping_sub(1), i.wrapping_sub(2))).max(from((i + 1, i + 2)))
+        from(-1).max(from(1))
     }
 
     /// The chance of so many rows at one value, if repeats follow a geometric law with the mean

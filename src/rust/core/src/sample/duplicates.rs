@@ -1,11 +1,15 @@
 //! Tells ties that are copies of one row from those that rounding makes.
 
 use super::data::Block;
+use super::lattice::alike;
 use super::rounding::Rounding;
 use crate::numeric::order_statistic;
 
 /// Noise less than this many times that of independent rows is taken for theirs.
 const LEAST_INFLATION: f64 = 1.4;
+
+/// Excess noise must also be this many standard errors from none.
+const STANDARD_ERRORS: f64 = 3.5;
 
 /// Below this many rows a cell, counts are too small to be treated as normal.
 const WELL_FILLED: f64 = 8.0;
@@ -70,11 +74,11 @@ pub fn common_divisor(cells: &[Block]) -> Option<u32> {
 fn inflation_of_pairs(cells: &[Block]) -> f64 {
     /// A larger chi-square is a peak or a jump, and must not decide for the whole sample.
     const MOST_CHI_SQUARE: f64 = 8.0;
-    const STANDARD_ERRORS: f64 = 4.0;
     let (mut sum, mut variance, mut pairs) = (0.0, 0.0, 0.0);
     let mut add = |a: f64, b: f64| {
         sum += ((a - b).powi(2) / (a + b)).min(MOST_CHI_SQUARE);
-        variance += 2.0 - 2.0 / (a + b);
+        // Twice the chi-square's own, since each cell is in two pairs.
+        variance += 4.0 - 4.0 / (a + b);
         pairs += 1.0;
     };
     for pair in cells.windows(2) {
@@ -100,14 +104,17 @@ fn inflation_of_differences(cells: &[Block]) -> f64 {
     const LEAST_DIFFERENCES: usize = 16;
     let difference =
         |run: &[Block]| run.iter().zip(WEIGHTS).map(|(cell, weight)| weight * rows(cell).sqrt()).sum();
-    let runs = cells.windows(WEIGHTS.len()).filter(|run| run.windows(2).all(touch));
+    let is_even =
+        |run: &&[Block]| run.windows(2).all(|pair| touch(pair) && alike(pair[0].width(), pair[1].width()));
+    let runs = cells.windows(WEIGHTS.len()).filter(is_even);
     let mut squares: Vec<f64> = runs.map(difference).map(|difference: f64| difference.powi(2)).collect();
     if squares.len() < LEAST_DIFFERENCES {
         return 1.0;
     }
     let inflation = order_statistic(&mut squares, 0.5) / POISSON_MEDIAN;
-    let three_standard_errors = 10.0 / (squares.len() as f64).sqrt();
-    if inflation < 1.0 + three_standard_errors {
+    // On the log scale, for the median of squares that overlap.
+    let standard_error = 3.5 / (squares.len() as f64).sqrt();
+    if inflation.ln() < STANDARD_ERRORS * standard_error {
         1.0
     } else {
         inflation

@@ -64,7 +64,7 @@ fn deal(blocks: &[Block], sizes: &[usize], rng: &mut impl Rng) -> Vec<Fold> {
     let mut folds: Vec<Fold> =
         sizes.iter().map(|&size| Fold(Vec::with_capacity(size.min(blocks.len())))).collect();
     let mut room = sizes.to_vec();
-    let is_large = |block: &Block| block.units as usize >= 4 * sizes.len().max(4);
+    let is_large = |block: &Block| block.units as usize >= 3 * sizes.len().max(4);
     // Large blocks draw a count for each fold, at a cost that does not grow with the block.
     let mut counts = Vec::new();
     let mut left: usize = room.iter().sum();

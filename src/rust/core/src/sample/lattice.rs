@@ -107,38 +107,36 @@ pub fn before_second_rounding(blocks: &[Block], fine: f64) -> Option<f64> {
 /// The widest step that fits all but a few stray rows, such as imputed means or odd halves.
 pub fn despite_strays(blocks: &[Block]) -> Option<f64> {
     const VOTERS: usize = 9;
-    const LEAST_VALUES: usize = 4;
-    const MOST_STRAY: f64 = 0.101;
     let mut commonest: Vec<Block> = blocks.iter().copied().filter(Block::is_tie).collect();
     commonest.sort_by_key(|block| std::cmp::Reverse(block.rows));
     commonest.truncate(VOTERS);
     // The commonest value may itself be the stray.
     let origins: Vec<f64> = commonest.iter().take(2).map(|block| block.at).collect();
     commonest.sort_by(|a, b| a.at.total_cmp(&b.at));
-    let holds = |origin: f64, unit: f64| {
-        let (mut on, mut stray, mut commonest_stray) = (0.0, 0.0, 0.0_f64);
-        let (mut values, mut single_steps, mut previous) = (0, 0, f64::NAN);
-        for block in blocks {
-            let (steps, rows) = (block.at / unit - origin / unit, f64::from(block.rows));
-            if (steps - steps.round()).abs() < TOLERANCE {
-                on += rows;
-                values += 1;
-                single_steps += usize::from(steps.round() - previous == 1.0);
-                previous = steps.round();
-            } else {
-                stray += rows;
-                commonest_stray = commonest_stray.max(rows);
-            }
-        }
-        // One stray value may be common, but then the others must make a full lattice without it.
-        let full = values >= LEAST_VALUES && single_steps >= LEAST_VALUES - 1 && 2 * single_steps >= values;
-        full && stray - commonest_stray < MOST_STRAY * on
-    };
     let mut units = gaps(&commonest);
     units.sort_by(|a, b| b.total_cmp(a));
     units.dedup_by(|next, kept| misfit(*next, *kept) < STRICT_TOLERANCE);
-    let unit = units.into_iter().find(|&unit| origins.iter().any(|&origin| holds(origin, unit)))?;
+    let unit = units
+        .into_iter()
+        .find(|&unit| origins.iter().any(|&origin| holds_nearly_all(blocks, origin, unit)))?;
     Some(refined(&gaps(blocks), unit, 1.5, STRICT_TOLERANCE))
+}
+
+/// Whether the lattice is full, and few rows are off it. The commonest value on it and the commonest
+/// off it are left out of the count, since either may be an atom.
+fn holds_nearly_all(blocks: &[Block], origin: f64, unit: f64) -> bool {
+    const LEAST_VALUES: usize = 4;
+    const MOST_STRAY: f64 = 0.121;
+    let steps = |block: &Block| block.at / unit - origin / unit;
+    let is_on = |block: &&Block| (steps(block) - steps(block).round()).abs() < TOLERANCE;
+    let on: Vec<f64> = blocks.iter().filter(is_on).map(steps).collect();
+    let single_steps = on.windows(2).filter(|pair| (pair[1] - pair[0]).round() == 1.0).count();
+    let rows_but_commonest = |side: bool| {
+        let counts = || blocks.iter().filter(|block| is_on(block) == side).map(|block| f64::from(block.rows));
+        counts().sum::<f64>() - counts().fold(0.0, f64::max)
+    };
+    let is_full = single_steps + 1 >= LEAST_VALUES && 2 * single_steps >= on.len();
+    is_full && rows_but_commonest(false) < MOST_STRAY * rows_but_commonest(true)
 }
 
 /// The widest well-filled step, if ties stand on evenly changing steps much wider than `unit`.

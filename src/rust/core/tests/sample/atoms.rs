@@ -24,6 +24,8 @@ fn excess_zeros_are_an_atom() {
             has_atoms(&with_copies(&normal(0.0, 1.0, n, seed), 0.0, zeros(n)), &[0.0])
         });
     }
+    let rainfall = |n, seed| with_copies(&rounded(&draw(Exp1, n, seed), 0.1), 0.0, n);
+    assert_usually(&SIZES[1..], |n, seed| has_atoms(&rainfall(n, seed), &[0.0]));
     let counts = |n, seed| draw(Poisson::new(7.0).unwrap(), n, seed);
     assert_usually(&SIZES, |n, seed| has_atoms(&with_copies(&counts(n, seed), 0.0, n / 2), &[0.0]));
 }
@@ -69,8 +71,9 @@ fn ordinary_discrete_laws_have_no_atom() {
         let law = || Geometric::new(p).unwrap().map(|failures| failures as f64);
         assert_usually(&SIZES, |n, seed| has_atoms(&draw(law(), n, seed), &[]));
     }
+    // In a smaller sample, a value with nine tenths of the rows may well pass for an atom.
     for power in [1.5, 2.0, 3.0] {
-        assert_usually(&SIZES, |n, seed| has_atoms(&draw(Zipf::new(1e6, power).unwrap(), n, seed), &[]));
+        assert_usually(&SIZES[1..], |n, seed| has_atoms(&draw(Zipf::new(1e6, power).unwrap(), n, seed), &[]));
     }
     for unit in [0.001, 0.1, 1.0] {
         assert_usually(&SIZES, |n, seed| has_atoms(&rounded(&draw(Exp1, n, seed), unit), &[]));

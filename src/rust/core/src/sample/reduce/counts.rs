@@ -8,11 +8,6 @@ use foldhash::fast::FixedState;
 use std::collections::HashMap;
 use std::hash::BuildHasher;
 
-/// Counting gives up past the greater of this many values, and one for every so many rows. The
-/// table then takes less memory than the sample.
-const ALWAYS_COUNTED: usize = 1 << 14;
-const ROWS_PER_VALUE: usize = 64;
-
 /// In a larger sample, an atom of any weight shows by crowding its bin.
 const SKETCHED_UP_TO: usize = 50_000;
 const OFTEN: u8 = 10;
@@ -40,9 +35,8 @@ impl Count {
 /// By the bits of the value.
 type Table = HashMap<u64, Count, FixedState>;
 
-/// A sorted block for each distinct value, or `None` if they are too many.
-pub fn distinct_values(rows: Rows, runner: &Runner) -> Result<Option<Vec<Block>>> {
-    let most = ALWAYS_COUNTED.max(rows.len() / ROWS_PER_VALUE);
+/// A sorted block for each distinct value, or `None` if there are more than `most`.
+pub fn distinct_values(rows: Rows, most: usize, runner: &Runner) -> Result<Option<Vec<Block>>> {
     let mut parts = rows.scan(runner, Table::default, |table, chunk| {
         if table.len() <= most {
             for (row, value) in chunk.values.iter().enumerate() {

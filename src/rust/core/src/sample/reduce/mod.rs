@@ -19,8 +19,17 @@ use middle::Middle;
 /// Samples up to this size keep every value.
 const EXACT_UP_TO: usize = 2000;
 
+/// A bin's due is never more than one part in this many.
+const LEAST_PARTS: f64 = 1200.0;
+
 /// So few rows, or blocks, are not worth reducing.
 const FEW: usize = 256;
+
+/// Distinct values are counted up to the greater of this many, and one for every so many rows.
+/// Counting goes further where the middle is so coarse that bins would beat against its lattice.
+const ALWAYS_COUNTED: usize = 1 << 13;
+const ROWS_PER_VALUE: usize = 64;
+const ROWS_PER_COARSE_VALUE: usize = 4;
 
 pub struct Reducer<'a> {
     rows_per_bin: f64,
@@ -32,7 +41,8 @@ pub struct Reducer<'a> {
 impl<'a> Reducer<'a> {
     /// `None` for a sample small enough to keep whole.
     pub fn new(n: usize, discounts: bool, runner: &'a Runner<'a>) -> Option<Self> {
-        (n > EXACT_UP_TO).then(|| Self { rows_per_bin: 0.25 * (n as f64).sqrt(), discounts, runner })
+        let rows_per_bin = (0.25 * (n as f64).sqrt()).min(n as f64 / LEAST_PARTS);
+        (n > EXACT_UP_TO).then_some(Self { rows_per_bin, discounts, runner })
     }
 
     /// Sorted blocks for `rows`, whose values span `range`. Bins would hide rounding, atoms and
@@ -48,11 +58,13 @@ impl<'a> Reducer<'a> {
         let middle = Middle::of(rows, self.runner)?;
         let mut independent = 1.0;
         if middle.has_ties {
-            if let Some(blocks) = counts::distinct_values(rows, self.runner)? {
-                return Ok(blocks);
-            }
             let values = Rows::new(&middle.values, None).distinct_values(self.runner)?;
             let dominant = values.iter().find(|value| 4 * value.rows as usize > middle.values.len());
+            let is_coarse = dominant.is_none() && 4 * values.len() < middle.values.len();
+            let most = rows.len() / if is_coarse { ROWS_PER_COARSE_VALUE } else { ROWS_PER_VALUE };
+            if let Some(blocks) = counts::distinct_values(rows, most.max(ALWAYS_COUNTED), self.runner)? {
+                return Ok(blocks);
+            }
             match dominant {
                 Some(value) if may_copy => return self.around(value.at, rows, range),
                 None if self.discounts => independent = independent_share(values),
