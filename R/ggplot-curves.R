@@ -1,0 +1,65 @@
+# The curves that the ggplot2 layers draw, as plain data frames.
+
+# The most points that the groups of a stack add to their common grid, between them.
+most_shared_points <- 4096L
+
+# A curve for each of the `groups` that can be fitted, across the `window` of the scale.
+group_curves <- function(groups, window, settings) {
+  bounds <- settings$bounds
+  groups <- lapply(groups, within_bounds, bounds)
+  fits <- Filter(Negate(is.null), lapply(groups, fit_group, settings))
+  groups <- groups[names(fits)]
+  points_for <- function(fits, window) {
+    curve_points(fits, pmin(pmax(window, bounds[1L]), bounds[2L]), settings$n)
+  }
+  shared <- if (settings$aligned && !settings$trim) points_for(fits, window)
+  curve <- function(fit, group) {
+    own_window <- if (settings$trim) range(group$x) else window
+    rows <- curve_rows(fit, if (is.null(shared)) points_for(list(fit), own_window) else shared)
+    scaled <- rows$density / max(rows$density, .Machine$double.xmin)
+    total_weight <- if (is.null(group$weight)) fit$n else sum(group$weight, na.rm = TRUE)
+    data.frame(
+      rows,
+      count = rows$density * fit$n, wdensity = rows$density * total_weight,
+      scaled = scaled, ndensity = scaled, n = fit$n
+    )
+  }
+  Map(curve, fits, groups)
+}
+
+within_bounds <- function(group, bounds) {
+  outside <- group$x < bounds[1L] | group$x > bounds[2L]
+  if (any(outside)) {
+    warn("bounds", sum(outside), " value(s) outside `bounds` were dropped. Widen `bounds` to keep them.")
+  }
+  group[!outside, , drop = FALSE]
+}
+
+fit_group <- function(group, settings) {
+  rows <- list(x = as.double(group$x), weights = group$weight, bounds = settings$bounds, na.rm = TRUE)
+  tryCatch(do.call(vfold_density, c(rows, settings$options)), vfoldrobust_error = function(error) {
+    warn("group", "A group of ", nrow(group), " value(s) was dropped: ", conditionMessage(error))
+    NULL
+  })
+}
+
+# Distinct points of the `window`: `n` even ones, and those that show the peaks, steps, ends and
+# atoms of the `fits`.
+curve_points <- function(fits, window, n) {
+  nudge <- 1e-9 * diff(window) * c(-1, 1)
+  landmarks <- function(fit) {
+    knots <- fit$shape$knots
+    ends <- knots[c(1L, length(knots))]
+    c(thinned(fit$x, most_shared_points %/% length(fits)), ends, ends + nudge, fit$atoms$value)
+  }
+  points <- c(seq(window[1L], window[2L], length.out = n), unlist(lapply(fits, landmarks), use.names = FALSE))
+  sort(unique(points[which(points >= window[1L] & points <= window[2L])]))
+}
+
+curve_rows <- function(fit, points) {
+  density <- dvfold(points, fit)
+  if (length(points) > 1L) {
+    density <- pmin(density, plot_height(fit, range(points)))
+  }
+  data.frame(x = points, density = density, atom = atom_masses(points, fit))
+}

@@ -1,0 +1,84 @@
+skip_if_not_installed("ggplot2")
+
+withr::local_seed(1)
+two <- data.frame(value = c(rnorm(80), rnorm(40, 3)), kind = rep(c("a", "b"), c(80, 40)))
+kernel_layer <- function(...) geom_vfold(..., candidates = est_kernel())
+fit_of <- function(x, ...) vfold_density(x, est_kernel(), ...)
+aes <- ggplot2::aes
+drawn <- function(data, mapping, ...) ggplot2::layer_data(ggplot2::ggplot(data, mapping) + list(...))
+
+test_that("each group and panel has its own fit, with the options given", {
+  by_group <- drawn(two, aes(value, colour = kind), kernel_layer(criterion = "ls", V = 3))
+  by_panel <- drawn(two, aes(value), kernel_layer(criterion = "ls", V = 3), ggplot2::facet_wrap("kind"))
+  fit <- fit_of(two$value[two$kind == "b"], criterion = "ls", V = 3)
+  for (curve in list(by_group[by_group$group == 2, ], by_panel[by_panel$PANEL == 2, ])) {
+    expect_equal(range(curve$x), range(two$value))
+    expect_equal(curve$y, dvfold(curve$x, fit), tolerance = 1e-4)
+    expect_equal(curve$count, 40 * curve$y)
+    expect_equal(curve$scaled, curve$y / max(curve$y))
+  }
+})
+
+test_that("weights, bounds and trimming count", {
+  data <- data.frame(value = abs(two$value), w = rep(1:2, 60))
+  curve <- drawn(data, aes(value, weight = w), kernel_layer(bounds = c(0, Inf)), ggplot2::xlim(-1, 9))
+  fit <- fit_of(data$value, weights = data$w, bounds = c(0, Inf))
+  expect_equal(range(curve$x), c(0, 9))
+  expect_equal(curve$y, dvfold(curve$x, fit), tolerance = 1e-4)
+  expect_equal(curve$wdensity, 180 * curve$y)
+  expect_warning(drawn(two, aes(value), kernel_layer(bounds = c(0, 9))), class = "vfoldrobust_warning_bounds")
+  trimmed <- drawn(two, aes(value, fill = kind), kernel_layer(trim = TRUE))
+  expect_equal(range(trimmed$x[trimmed$group == 2]), range(two$value[81:120]))
+})
+
+test_that("either orientation, and log and date scales, give the same curve", {
+  plain <- drawn(two, aes(value), kernel_layer())
+  flipped <- drawn(two, aes(y = value), kernel_layer())
+  expect_equal(list(flipped$y, flipped$x), list(plain$x, plain$y))
+  height_at_one <- function(curve, x = 1) approx(curve$x, curve$y, x)$y
+  logged <- drawn(two, aes(10^value), kernel_layer(), ggplot2::scale_x_log10())
+  expect_equal(height_at_one(logged), height_at_one(plain), tolerance = 1e-3)
+  dated <- drawn(two, aes(.Date(100 * value)), kernel_layer(bounds = .Date(c(-1e4, Inf))))
+  expect_equal(100 * height_at_one(dated, 100), height_at_one(plain), tolerance = 1e-3)
+})
+
+test_that("stacked groups share their points, and add up", {
+  mapping <- aes(value, ggplot2::after_stat(count), fill = kind)
+  stacked <- drawn(two, mapping, stat_vfold(candidates = est_histogram()))
+  groups <- split(stacked, stacked$group)
+  expect_identical(groups[[1L]]$x, groups[[2L]]$x)
+  top <- groups[[1L]]$ymax
+  expect_equal(top, groups[[1L]]$count + groups[[2L]]$count)
+  expect_equal(sum(diff(groups[[1L]]$x) * top[-1L]), 120, tolerance = 0.01)
+})
+
+test_that("missing values and a degenerate group do not lose the others", {
+  gappy <- rbind(two, data.frame(value = NA, kind = "a"))
+  expect_warning(drawn(gappy, aes(value), kernel_layer()), "Removed 1 row")
+  expect_silent(drawn(gappy, aes(value), kernel_layer(na.rm = TRUE)))
+  odd <- rbind(two, data.frame(value = c(1, 2, 2, 2), kind = c("c", "d", "d", "d")))
+  expect_warning(
+    curves <- drawn(odd, aes(value, fill = kind), kernel_layer()),
+    class = "vfoldrobust_warning_group"
+  )
+  expect_equal(unique(curves$group), c(1, 2, 4))
+  expect_equal(as.list(curves[curves$atom > 0, c("x", "atom")]), list(x = 2, atom = 1))
+})
+
+test_that("an atom is drawn as a spike of its share of the panel", {
+  withr::local_pdf(NULL)
+  zeros <- data.frame(value = c(two$value + 5, numeric(120)))
+  spike <- function(mapping) {
+    grob <- ggplot2::layer_grob(ggplot2::ggplot(zeros, mapping) + kernel_layer())[[1L]]
+    segment <- grid::getGrob(grob, "atoms")$children[[1L]]
+    vapply(segment[c("x0", "x1", "y0", "y1")], as.double, 0, USE.NAMES = FALSE)
+  }
+  expect_equal(spike(aes(value)), c(1, 1, 1, 11) / 22, tolerance = 0.01)
+  expect_equal(spike(aes(y = value)), c(1, 11, 1, 1) / 22, tolerance = 0.01)
+})
+
+test_that("a bad option is refused when the layer is made", {
+  for (bad in list(list(criterion = "x"), list(bounds = 1), list(n = 1), list(candidates = "kernel"))) {
+    expect_error(do.call(geom_vfold, bad), class = "vfoldrobust_error")
+  }
+})
