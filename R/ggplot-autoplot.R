@@ -43,19 +43,27 @@ autoplot.vfold_scores <- function(object, ...) {
   curves <- score_curves(object)
   curves <- curves[is.finite(curves$excess), ]
   curves$height <- log1p(curves$excess)
-  is_curve <- curves$family != "parametric" &
-    stats::ave(curves$height, curves$family, curves$series, curves$criterion, FUN = length) > 1
+  curves$line <- interaction(curves$family, curves$series, curves$criterion)
+  is_law <- curves$family == "parametric"
+  is_joined <- !is_law & curves$line %in% curves$line[duplicated(curves$line)]
+  laws <- curves[is_law, ][!duplicated(curves$label[is_law]), ]
   ticks <- c(0, 1, 3, 10, 30, 100)
-  name_panel <- function(family) sub(": $", "", paste0(family, ": ", parameter_names[family]))
+  colours <- method_styles(nlevels(curves$criterion))$colour
+  name_panel <- function(family) sub(": (NA)?$", "", paste0(family, ": ", parameter_names[family]))
+
   ggplot2::ggplot(curves, ggplot2::aes(.data$position, .data$height, colour = .data$criterion)) +
-    ggplot2::geom_line(ggplot2::aes(group = paste(.data$series, .data$criterion)), curves[is_curve, ]) +
-    ggplot2::geom_point(data = curves[!is_curve, ], size = 1) +
-    ggplot2::geom_point(ggplot2::aes(shape = .data$criterion), curves[curves$wins, ], size = 3, stroke = 1) +
+    ggplot2::geom_line(ggplot2::aes(group = .data$line), curves[is_joined, ]) +
+    ggplot2::geom_point(data = curves[!is_joined, ], size = 1, show.legend = FALSE) +
+    ggplot2::geom_point(ggplot2::aes(shape = .data$criterion), curves[curves$wins, ], size = 3) +
+    ggplot2::geom_text(
+      ggplot2::aes(y = 0, label = .data$label), laws,
+      colour = "grey40", size = 2.5, angle = 90, hjust = -0.1, check_overlap = TRUE
+    ) +
     ggplot2::facet_wrap("family", scales = "free_x", labeller = ggplot2::as_labeller(name_panel)) +
     (if (all(curves$position > 0)) ggplot2::scale_x_log10()) +
     ggplot2::scale_y_continuous(breaks = log1p(ticks), labels = ticks) +
     ggplot2::coord_cartesian(ylim = c(0, min(max(curves$height), log1p(max(ticks))))) +
-    ggplot2::scale_colour_manual(values = method_styles(nlevels(curves$criterion))$colour, drop = FALSE) +
+    ggplot2::scale_colour_manual(values = colours, drop = FALSE) +
     ggplot2::scale_shape_manual(values = seq_along(criteria), drop = FALSE) +
     ggplot2::labs(x = "Tuning value", y = "Score above the best")
 }

@@ -82,7 +82,9 @@ stat_vfold <- function(mapping = NULL, data = NULL, geom = NULL, position = "sta
   )
 }
 
-check_fit_options <- with_shared_arguments(function(x, ...) check_request(environment()))
+check_fit_options <- with_shared_arguments(function(x, ...) {
+  check_request(environment(), match.call())
+})
 
 vfold_stat <- function() {
   ggplot2::ggproto("StatVfold", ggplot2::StatDensity,

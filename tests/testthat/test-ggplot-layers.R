@@ -44,7 +44,7 @@ test_that("either orientation, and log and date scales, give the same curve", {
 
 test_that("stacked groups share their points, and add up", {
   mapping <- aes(value, ggplot2::after_stat(count), fill = kind)
-  stacked <- drawn(two, mapping, stat_vfold(candidates = est_histogram()))
+  stacked <- drawn(two, mapping, stat_vfold(candidates = est_histogram()), ggplot2::xlim(-9, 9))
   groups <- split(stacked, stacked$group)
   expect_identical(groups[[1L]]$x, groups[[2L]]$x)
   top <- groups[[1L]]$ymax

@@ -17,7 +17,7 @@ const MISPLACED_MASS: f64 = 1e-3;
 const POINTS_ON_BULK: usize = POINTS / 5;
 
 /// A step in the density is drawn if it exceeds this share of the height. Its riser spans this
-/// share of the next piece.
+/// share of the narrower piece beside it, or else the least that doubles allow.
 const VISIBLE_STEP: f64 = 1e-3;
 const RISER: f64 = 1e-6;
 
@@ -80,7 +80,8 @@ fn following(shape: &Shape, lo: f64, hi: f64) -> Vec<f64> {
         if from >= lo && piece > 0 {
             let (before, after) = (shape.density_in(piece - 1, from), shape.density_in(piece, from));
             if (before - after).abs() > VISIBLE_STEP * after {
-                points.push(from + (RISER * (to - from)).max(f64::EPSILON * from.abs()));
+                let narrower = (to - from).min(from - shape.knots[piece - 1]);
+                points.push((from + RISER * narrower).max(libm::nextafter(from, to)));
             }
         }
         let least = if shape.is_flat(piece) { 1 } else { 3 };

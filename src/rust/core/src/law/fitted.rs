@@ -11,8 +11,8 @@ const LEAST_ATOM: f64 = 1e-5;
 /// A shape is dropped if such atoms leave it less than this share of its mass.
 const LEAST_SHAPE: f64 = 1e-3;
 
-/// A piece with a greater mean density could overflow.
-const TALLEST_PIECE: f64 = 1e307;
+/// A piece with a greater mean density could overflow, once the shape is scaled back to mass 1.
+const TALLEST_PIECE: f64 = 0.25 * LEAST_SHAPE * f64::MAX;
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Fitted {

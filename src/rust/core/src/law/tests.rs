@@ -121,6 +121,15 @@ fn the_curve_is_even_only_where_that_shows_the_density() {
 }
 
 #[test]
+fn the_curve_steps_sharply_beside_a_wide_bin() {
+    for start in [0.0, 1e12] {
+        let breaks = [-1e9, 0.0, 1e-3, 1e9].map(|offset| start + offset);
+        let fit = Fitted::from(Shape::histogram(breaks.to_vec(), vec![0.1, 0.8, 0.1]));
+        assert!((trapezoids(&fit.curve()) - 1.0).abs() < 5e-3, "from {start}");
+    }
+}
+
+#[test]
 fn atoms_count_in_the_distribution_and_its_quantiles() {
     let atoms = vec![Atom { value: 0.5, mass: 0.25 }, Atom { value: 3.0, mass: 0.25 }];
     let fit = Fitted::new(Shape::histogram(vec![0.0, 1.0], vec![1.0]), atoms);
