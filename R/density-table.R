@@ -80,8 +80,8 @@ table_of_law <- function(law, name) {
 }
 
 # `f`, checked to give a number for each point. It is read outside its support too, where a
-# formula may warn and give NaN, which counts as 0.
-guarded <- function(f, name, negative = FALSE) {
+# formula may warn and give NaN, which counts as 0. With `is_log`, `f` gives logarithms.
+guarded <- function(f, name, is_log = FALSE) {
   function(points) {
     values <- tryCatch(suppressWarnings(f(points)), error = function(error) {
       abort("density", "`", name, "` failed: ", conditionMessage(error), parent = error)
@@ -92,7 +92,7 @@ guarded <- function(f, name, negative = FALSE) {
       )
     }
     values <- as.double(values)
-    if (negative) {
+    if (is_log) {
       return(replace(values, is.na(values), -Inf))
     }
     # An FFT leaves noise just below zero.
@@ -110,7 +110,7 @@ log_density_of <- function(table, name) {
   if (is.null(f)) {
     NULL
   } else if ("log" %in% names(formals(f))) {
-    guarded(function(points) f(points, log = TRUE), name, negative = TRUE)
+    guarded(function(points) f(points, log = TRUE), name, is_log = TRUE)
   } else {
     function(points) log(guarded(f, name)(points))
   }

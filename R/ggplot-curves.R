@@ -52,7 +52,8 @@ curve_points <- function(fits, window, n) {
     ends <- knots[c(1L, length(knots))]
     c(thinned(fit$x, most_shared_points %/% length(fits)), ends, ends + nudge, fit$atoms$value)
   }
-  points <- c(seq(window[1L], window[2L], length.out = n), unlist(lapply(fits, landmarks), use.names = FALSE))
+  even <- seq(window[1L], window[2L], length.out = n)
+  points <- c(even, unlist(lapply(fits, landmarks), use.names = FALSE))
   sort(unique(points[which(points >= window[1L] & points <= window[2L])]))
 }
 

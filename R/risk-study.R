@@ -39,7 +39,7 @@
 #'   `ratio_se`. [summary.risk_study()] averages and plots it.
 #' @inherit reference_density references
 #' @family comparisons
-#' @examplesIf requireNamespace("future.apply", quietly = TRUE) && requireNamespace("progressr", quietly = TRUE)
+#' @examplesIf requireNamespace("future.apply") && requireNamespace("progressr")
 #' methods <- list(
 #'   vfold = function(x) vfold_density(x, est_kernel()),
 #'   SJ = function(x) density(x, bw = "SJ"),

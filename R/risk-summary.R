@@ -61,7 +61,7 @@ match_rows <- function(rows, table) {
 #'   It holds the geometric `mean`, its `se`, and the number of `cells` (densities times sizes)
 #'   behind it. `plot()` returns the rows that it drew, invisibly.
 #' @inherit reference_density references
-#' @examplesIf requireNamespace("future.apply", quietly = TRUE) && requireNamespace("progressr", quietly = TRUE)
+#' @examplesIf requireNamespace("future.apply") && requireNamespace("progressr")
 #' rules <- list(nrd0 = density, SJ = function(x) density(x, bw = "SJ"))
 #' study <- risk_study(rules, c("normal", "claw"), n = c(100, 400), reps = 10)
 #' summary(study, baseline = "nrd0")

@@ -66,7 +66,7 @@ progress bar.
 }
 
 \examples{
-\dontshow{if (requireNamespace("future.apply", quietly = TRUE) && requireNamespace("progressr", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (requireNamespace("future.apply") && requireNamespace("progressr")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 methods <- list(
   vfold = function(x) vfold_density(x, est_kernel()),
   SJ = function(x) density(x, bw = "SJ"),

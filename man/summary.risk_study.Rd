@@ -48,7 +48,7 @@ others. A density and size where the baseline's risk is infinite, or where eithe
 failed, is left out.
 }
 \examples{
-\dontshow{if (requireNamespace("future.apply", quietly = TRUE) && requireNamespace("progressr", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
+\dontshow{if (requireNamespace("future.apply") && requireNamespace("progressr")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 rules <- list(nrd0 = density, SJ = function(x) density(x, bw = "SJ"))
 study <- risk_study(rules, c("normal", "claw"), n = c(100, 400), reps = 10)
 summary(study, baseline = "nrd0")

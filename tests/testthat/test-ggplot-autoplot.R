@@ -21,7 +21,8 @@ test_that("a fit is drawn on its bulk, with the class of its data", {
 test_that("scores are drawn with each criterion's winner marked", {
   scores <- vfold_scores(precip, c(est_kernel(), est_histogram()), criterion = c("baraud", "ls"))
   winners <- ggplot2::layer_data(expect_draws(ggplot2::autoplot(scores)), 3L)
-  expect_equal(sort(10^winners$x), sort(scores$parameter[c(which.min(scores$baraud), which.min(scores$ls))]))
+  best <- c(which.min(scores$baraud), which.min(scores$ls))
+  expect_equal(sort(10^winners$x), sort(scores$parameter[best]))
 })
 
 test_that("a study is drawn as its summary", {
