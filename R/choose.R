@@ -109,7 +109,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' |---|---|
 #' | `"baraud"` | the formula above, with Baraud's test |
 #' | `"birge"` | the formula above, with Birgé's ball test |
-#' | `"pooled"` | one charge, by Baraud's statistic averaged over the folds, between fits on the whole sample |
+#' | `"pooled"` | one charge, between fits on the whole sample, by Baraud's statistic averaged over folds |
 #' | `"ls"` | least squares: the integral of the squared density, less twice its mean on the fold |
 #' | `"kl"` | Kullback-Leibler: minus the mean log-density on the fold; one stray point can decide it |
 #'

@@ -8,11 +8,15 @@ transforms <- c("none", "log", "shifted_log", "asinh", "probit")
 
 #' The default candidates
 #'
-#' The collection that serves best when nothing is known about the data. It draws on the other
-#' families, on several scales and with estimated ends.
+#' The collection that serves best when nothing is known about the data.
 #'
-#' Candidates that have no chance on the data at hand may be screened out before they compete.
-#' [vfold_scores()] lists those that remain. Families that you name yourself are never screened.
+#' Many families are first fitted to the whole sample, on the scales that suit its shape, and ranked
+#' by penalised likelihood. The best go on to the cross-validation, alone and in weighted averages,
+#' with the best plain kernel beside them. [vfold_scores()] lists those that went on. Families that
+#' you name yourself are never screened in this way.
+#'
+#' An average has the family `"auto"`, and its `parameter` is the effective number of fits in it.
+#' If one wins, `print()` says what it is made of.
 #'
 #' The collection may improve from release to release. To keep a result fixed, name the families and
 #' their grids, or save the fit.
@@ -46,7 +50,6 @@ est_auto <- function() {
 #' | `"log"` | logarithmic from zero, or from a lower bound | skewed, positive data |
 #' | `"shifted_log"` | logarithmic from just below the least value | skewed data that start anywhere |
 #' | `"asinh"` | linear around the median, logarithmic in both tails | heavy tails |
-#' | `"peak"` | logarithmic on both sides of the densest point | a sharp peak or a pole |
 #' | `"probit"` | normal quantiles, between the bounds or from just outside the data | proportions |
 #'
 #' With `ends = TRUE`, a side on which the data stop abruptly is treated as a bound, so that a jump

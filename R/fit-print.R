@@ -11,7 +11,7 @@ print.vfold_density <- function(x, digits = 4, ...) {
   }
   quartiles <- qvfold(c(0.25, 0.5, 0.75), x)
   cat("Density estimate of ", x$data.name, " (", format_count(x$n), " values)\n", sep = "")
-  say("Winner:", c(x$label, x$description[!is.na(x$description)]))
+  say("Winner:", c(x$label, unlist(strsplit(x$description[!is.na(x$description)], "\n"))))
   say("Chosen:", describe_contest(x))
   say("Rounding:", describe_rounding(x, digits))
   say("Atoms:", describe_atoms(x, digits))

@@ -40,7 +40,7 @@ score_curves <- function(scores) {
 parameter_names <- c(
   kernel = "bandwidth", histogram = "bins", irregular = "bins", projection = "terms",
   wavelet = "threshold", mixture = "components", logspline = "knots", parametric = "",
-  custom = "param"
+  custom = "param", auto = "effective number of fits"
 )
 
 #' Plot the score curves
@@ -82,11 +82,12 @@ draw_score_panel <- function(panel, top, colours, ...) {
   family <- as.character(panel$family[1L])
   is_named <- family == "parametric"
   span <- range(panel$position)
+  is_single <- span[1L] == span[2L]
   settings <- list(
     x = span, y = c(0, log1p(top)), type = "n", main = family,
     log = if (!is_named && span[1L] > 0 && span[2L] > 20 * span[1L]) "x" else "",
     xlab = unname(parameter_names[family]), ylab = "relative score above the best",
-    xaxt = if (is_named) "n" else "s", yaxt = "n"
+    xaxt = if (is_named || is_single) "n" else "s", yaxt = "n"
   )
   do.call(graphics::plot, utils::modifyList(settings, list(...)))
   ticks <- c(0, 1, 3, 10, 30, 100)
@@ -95,12 +96,14 @@ draw_score_panel <- function(panel, top, colours, ...) {
     laws <- panel[!duplicated(panel$position), ]
     names <- abbreviate(sub(" law$", "", laws$label), 11L)
     graphics::axis(1, laws$position, names, las = 2, cex.axis = 0.8)
+  } else if (is_single) {
+    graphics::axis(1, span[1L], signif(span[1L], 3))
   }
   for (curve in split(panel, list(panel$series, panel$criterion), drop = TRUE)) {
     curve <- curve[order(curve$position), ]
     graphics::lines(
       curve$position, log1p(curve$excess),
-      type = if (is_named) "p" else "o", pch = 16, cex = if (is_named) 0.8 else 0.3,
+      type = if (is_named) "p" else "o", pch = 16, cex = if (is_named || nrow(curve) < 5L) 0.8 else 0.3,
       col = colours[curve$criterion[1L]]
     )
   }

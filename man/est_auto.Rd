@@ -10,12 +10,16 @@ est_auto()
 Candidates, to be joined by \code{c()} and given to \code{\link[=vfold_density]{vfold_density()}} or \code{\link[=vfold_scores]{vfold_scores()}}.
 }
 \description{
-The collection that serves best when nothing is known about the data. It draws on the other
-families, on several scales and with estimated ends.
+The collection that serves best when nothing is known about the data.
 }
 \details{
-Candidates that have no chance on the data at hand may be screened out before they compete.
-\code{\link[=vfold_scores]{vfold_scores()}} lists those that remain. Families that you name yourself are never screened.
+Many families are first fitted to the whole sample, on the scales that suit its shape, and ranked
+by penalised likelihood. The best go on to the cross-validation, alone and in weighted averages,
+with the best plain kernel beside them. \code{\link[=vfold_scores]{vfold_scores()}} lists those that went on. Families that
+you name yourself are never screened in this way.
+
+An average has the family \code{"auto"}, and its \code{parameter} is the effective number of fits in it.
+If one wins, \code{print()} says what it is made of.
 
 The collection may improve from release to release. To keep a result fixed, name the families and
 their grids, or save the fit.

@@ -40,7 +40,6 @@ values, such as bandwidths, are on the new scale.\tabular{lll}{
    \code{"log"} \tab logarithmic from zero, or from a lower bound \tab skewed, positive data \cr
    \code{"shifted_log"} \tab logarithmic from just below the least value \tab skewed data that start anywhere \cr
    \code{"asinh"} \tab linear around the median, logarithmic in both tails \tab heavy tails \cr
-   \code{"peak"} \tab logarithmic on both sides of the densest point \tab a sharp peak or a pole \cr
    \code{"probit"} \tab normal quantiles, between the bounds or from just outside the data \tab proportions \cr
 }
 

@@ -98,7 +98,7 @@ distance \eqn{h^2(t, u) = \frac{1}{2} \int (\sqrt{t} - \sqrt{u})^2}{h^2(t, u) = 
    \code{criterion} \tab Score \cr
    \code{"baraud"} \tab the formula above, with Baraud's test \cr
    \code{"birge"} \tab the formula above, with Birgé's ball test \cr
-   \code{"pooled"} \tab one charge, by Baraud's statistic averaged over the folds, between fits on the whole sample \cr
+   \code{"pooled"} \tab one charge, between fits on the whole sample, by Baraud's statistic averaged over folds \cr
    \code{"ls"} \tab least squares: the integral of the squared density, less twice its mean on the fold \cr
    \code{"kl"} \tab Kullback-Leibler: minus the mean log-density on the fold; one stray point can decide it \cr
 }

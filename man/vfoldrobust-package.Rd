@@ -4,7 +4,7 @@
 \name{vfoldrobust-package}
 \alias{vfoldrobust}
 \alias{vfoldrobust-package}
-\title{vfoldrobust: Density Estimation Tuned by Robust V-Fold Cross-Validation}
+\title{vfoldrobust: Density Estimation Tuned by Robust Cross-Validation}
 \description{
 Chooses a kernel bandwidth, the breaks of a histogram, or a whole density estimator among kernels, histograms, projections, wavelets, mixtures, log-splines and named laws. Candidates are compared by V-fold cross-validation on robust Hellinger tests, as proposed by Birgé, Magalhães and Massart (2015) \doi{10.48550/arXiv.1506.04692}. Rounded data, repeated values, outliers, weights and known bounds are taken into account in the choice as well as in the fit.
 }
