@@ -42,6 +42,12 @@ impl Criterion {
     }
 }
 
+/// A score without its last digits, so that rounding never settles what is really a tie.
+pub fn comparable(score: f64) -> f64 {
+    const NOISY_BITS: u64 = (1 << 20) - 1;
+    f64::from_bits((score + 1e-9).to_bits() & !NOISY_BITS)
+}
+
 /// A smaller mass is rounding noise in a distribution function, and counts as none.
 const LEAST_MASS: f64 = 1e-14;
 

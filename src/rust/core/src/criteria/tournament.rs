@@ -1,7 +1,7 @@
 //! Scores from tests. In each round a candidate is charged its distance to the farthest one that
 //! beats it; its score is the mean charge.
 
-use super::Game;
+use super::{comparable, Game};
 use crate::runner::Runner;
 use crate::Result;
 use ndarray::Array2;
@@ -83,17 +83,17 @@ impl<Play: Fn(usize, usize, usize) -> Option<Game>> Search<Play> {
                 .copied()
                 .chain(open.iter().map(|&place| contenders[place]));
             for rival in rivals.chain(0..self.form.len()) {
-                if (self.bound(candidate), place) > best {
+                if (comparable(self.bound(candidate)), place) > best {
                     break;
                 }
                 self.meet(candidate, rival);
             }
-            if (self.bound(candidate), place) < best {
-                best = (self.bound(candidate), place);
+            if (comparable(self.bound(candidate)), place) < best {
+                best = (comparable(self.bound(candidate)), place);
             }
-            open.retain(|&place| (self.bound(contenders[place]), place) < best);
+            open.retain(|&place| (comparable(self.bound(contenders[place])), place) < best);
         }
-        Ok(contenders.get(best.1).map(|&winner| (winner, best.0)))
+        Ok(contenders.get(best.1).map(|&winner| (winner, self.bound(winner))))
     }
 
     /// An index into `open`: the candidate in the best form, or the middle one if none stands out.

@@ -13,7 +13,7 @@ mod tests;
 pub use fitted::Fitted;
 pub use lookup::QuantileTable;
 pub use shape::Shape;
-pub use tabulate::{tabulate, tabulate_cdf, tabulate_density, tabulate_distribution, Sampler};
+pub use tabulate::{tabulate, tabulate_density, tabulate_distribution, Sampler};
 
 /// A continuous law.
 pub trait Law: Send + Sync {
@@ -23,6 +23,11 @@ pub trait Law: Send + Sync {
     /// Points in any order that span the mass, and between which the density is smooth and has
     /// at most one bump.
     fn knots(&self) -> Vec<f64>;
+
+    /// How far a table of the law may misplace the mass of each piece, as a share of that mass.
+    fn tolerance(&self) -> f64 {
+        refine::RELATIVE_ERROR
+    }
 
     /// What was learned from the data, where a few words can say it.
     fn describe(&self) -> Option<String> {

@@ -28,12 +28,20 @@ pub fn extended(mut breaks: Vec<f64>, sample: &Sample) -> Vec<f64> {
 /// The breaks that lead from the `end` of a histogram, whose last bin starts at `inner`, to `value`.
 fn beyond(end: f64, inner: f64, value: f64) -> Vec<f64> {
     let step = end - inner;
-    match (value - end) / step {
-        bins if bins <= 0.0 => Vec::new(),
+    let is_beyond = |point: f64| if step > 0.0 { value > point } else { value < point };
+    if !is_beyond(end) {
+        return Vec::new();
+    }
+    let mut added: Vec<f64> = match (value - end) / step {
         bins if bins < MOST_ADDED => {
             (1..=1 + (bins + 1e-9) as u32).map(|bin| end + f64::from(bin) * step).collect()
         }
-        _ if step.is_finite() => vec![value - 0.5 * step, value + 0.5 * step],
-        _ => vec![value],
+        _ => vec![value - 0.5 * step, value + 0.5 * step],
+    };
+    // At the limits of doubles, a step may overflow or be lost in rounding.
+    added.retain(|point| point.is_finite());
+    if added.iter().all(|&point| is_beyond(point)) {
+        added.push(value);
     }
+    added
 }

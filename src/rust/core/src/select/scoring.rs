@@ -3,7 +3,7 @@
 use super::trials::{Arena, Trial};
 use super::Settings;
 use crate::criteria::tournament::{full_round, pairs, Search};
-use crate::criteria::{Criterion, Game, Test};
+use crate::criteria::{comparable, Criterion, Game, Test};
 use crate::sample::folds::{split, Fold, Split, LANES};
 use crate::sample::Sample;
 use crate::Result;
@@ -98,7 +98,9 @@ impl Scores {
     pub fn best_among(&self, column: usize, group: &[usize]) -> Standing {
         let scores = &self.working[column];
         let contenders = group.iter().copied().filter(|&candidate| self.fitted[candidate]);
-        let best = contenders.min_by(|&a, &b| scores[a].total_cmp(&scores[b])).unwrap_or(group[0]);
+        let best = contenders
+            .min_by(|&a, &b| comparable(scores[a]).total_cmp(&comparable(scores[b])))
+            .unwrap_or(group[0]);
         (best, self.columns[column][best])
     }
 }

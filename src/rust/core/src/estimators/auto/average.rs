@@ -6,7 +6,7 @@ use std::sync::Arc;
 pub struct Average {
     /// The weights sum to 1.
     pub parts: Vec<(f64, Arc<dyn Law>)>,
-    pub recipe: String,
+    pub recipe: Option<String>,
 }
 
 /// The weighted sum of distribution functions at the same `points` points.
@@ -27,7 +27,12 @@ impl Law for Average {
         self.parts.iter().flat_map(|(_, law)| law.knots()).collect()
     }
 
+    /// An average has many knots, and each of its values is dear.
+    fn tolerance(&self) -> f64 {
+        3e-4
+    }
+
     fn describe(&self) -> Option<String> {
-        Some(self.recipe.clone())
+        self.recipe.clone()
     }
 }

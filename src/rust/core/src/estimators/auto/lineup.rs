@@ -22,6 +22,20 @@ pub enum Kind {
     Logsplines,
 }
 
+impl Kind {
+    /// The free parameters that count on these data. Steps between a few recorded values have
+    /// only their heights to learn, and a curve with more parameters than that learns nothing.
+    pub fn counted(self, parameters: f64, data: &Data) -> f64 {
+        let saturated = (data.blocks.len() - 1) as f64;
+        match self {
+            Self::Steps if data.unit > 0.0 => parameters.min(saturated),
+            Self::Steps | Self::Kernels => parameters,
+            _ if parameters > saturated => f64::INFINITY,
+            _ => parameters,
+        }
+    }
+}
+
 #[derive(Debug, Clone, Copy)]
 pub struct Entrant {
     pub kind: Kind,

@@ -4,7 +4,7 @@
 //! the best penalised likelihood go on to the tournament, alone and in averages.
 
 mod average;
-mod lineup;
+pub mod lineup;
 mod panel;
 mod screening;
 

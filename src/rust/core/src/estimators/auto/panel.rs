@@ -13,7 +13,7 @@ use std::sync::Arc;
 struct Member {
     family: usize,
     candidate: usize,
-    /// Its fit to the whole sample.
+    /// Its fit to the whole sample, on its family's scale.
     law: Arc<dyn Law>,
 }
 
@@ -75,9 +75,20 @@ impl Panel {
         wanted.iter().filter_map(parts).collect()
     }
 
-    fn average(&self, candidate: usize, parts: Vec<(f64, &Arc<dyn Law>)>) -> BoxedLaw {
-        let parts = parts.into_iter().map(|(weight, law)| (weight, law.clone())).collect();
-        Box::new(Average { parts, recipe: self.recipe(candidate) })
+    /// A mix on the whole sample. Fits on one scale are averaged there, and brought back together.
+    fn average(&self, candidate: usize) -> Average {
+        let of_family = |(number, family): (usize, &Rescaled)| {
+            let own =
+                || self.mixes[candidate].iter().filter(|&&(member, _)| self.members[member].family == number);
+            let total: f64 = own().map(|(_, weight)| weight).sum();
+            let parts =
+                own().map(|&(member, weight)| (weight / total, self.members[member].law.clone())).collect();
+            (total > 0.0).then(|| (total, family.unwarp(Box::new(Average { parts, recipe: None })).into()))
+        };
+        Average {
+            parts: self.families.iter().enumerate().filter_map(of_family).collect(),
+            recipe: Some(self.recipe(candidate)),
+        }
     }
 
     fn recipe(&self, candidate: usize) -> String {
@@ -131,8 +142,10 @@ impl Family for Panel {
         let laws = self.for_members(wanted, |family, candidates, keep| {
             family.fit(data, candidates, &mut |candidate, law| keep(candidate, Arc::<dyn Law>::from(law)))
         })?;
-        let mut mixed = self.mixed(wanted, &laws).into_iter();
-        mixed.try_for_each(|(candidate, parts)| sink(candidate, self.average(candidate, parts)))
+        self.mixed(wanted, &laws).into_iter().try_for_each(|(candidate, parts)| {
+            let parts = parts.into_iter().map(|(weight, law)| (weight, law.clone())).collect();
+            sink(candidate, Box::new(Average { parts, recipe: None }))
+        })
     }
 
     fn cost(&self, _data: &Data) -> usize {
@@ -140,11 +153,10 @@ impl Family for Panel {
     }
 
     fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
-        if let Some((family, own)) = self.single(candidate) {
-            return family.refit(data, own);
+        match self.single(candidate) {
+            Some((family, own)) => family.refit(data, own),
+            None => Ok(Some(Box::new(self.average(candidate)))),
         }
-        let parts = self.mixes[candidate].iter().map(|&(member, weight)| (weight, &self.members[member].law));
-        Ok(Some(self.average(candidate, parts.collect())))
     }
 
     fn folds_at_once(&self) -> usize {

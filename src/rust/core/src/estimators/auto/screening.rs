@@ -2,8 +2,8 @@
 
 use super::lineup::{knob, Entrant, Kind};
 use crate::criteria::cell_masses;
+use crate::estimators::coarse;
 use crate::estimators::scale::Rescaled;
-use crate::estimators::{coarse, Family};
 use crate::law::BoxedLaw;
 use crate::mesh::Mesh;
 use crate::runner::Runner;
@@ -16,6 +16,7 @@ pub struct Prospect {
     /// The position of its family in the lineup, and its own in that family.
     pub family: usize,
     pub candidate: usize,
+    /// On its family's scale.
     pub law: BoxedLaw,
     kind: Kind,
     parameters: f64,
@@ -36,9 +37,9 @@ pub fn fit(
     const NANOSECONDS_EACH: usize = 300_000;
     let mesh = Mesh::new(data, coarse::mesh_edges(data), usize::MAX);
     let sample = mesh.validation(data, &Fold((0..data.blocks.len()).map(|block| (block, 1.0)).collect()));
-    let log_likelihood = |law: &BoxedLaw| {
+    let log_likelihood = |cdf: Vec<f64>| {
         let mut masses = vec![0.0; mesh.widths.len()];
-        cell_masses(&law.cdf(&mesh.edges), &mut masses);
+        cell_masses(&cdf, &mut masses);
         // No single observation may sink a fit.
         let least = 1e-6 / data.size;
         data.size * sample.iter().map(|held| held.share * masses[held.cell].max(least).ln()).sum::<f64>()
@@ -50,12 +51,14 @@ pub fn fit(
             Err(Error::NegativeLog | Error::NothingFits) => return Ok(None),
             family => family?,
         };
-        let prospect = |(candidate, parameters, law)| {
-            let log_likelihood = log_likelihood(&law);
+        let view = family.view(&mesh.edges);
+        let prospect = |(candidate, parameters, law): (usize, f64, BoxedLaw)| {
+            let log_likelihood = log_likelihood(view.cdf(&*law));
+            let parameters = entrant.kind.counted(parameters, data);
             let merit = log_likelihood - entrant.penalty(parameters, family.has_ends(), data.size);
             Prospect { family: 0, candidate, law, kind: entrant.kind, parameters, log_likelihood, merit }
         };
-        let prospects: Vec<Prospect> = family.shortlist(data)?.into_iter().map(prospect).collect();
+        let prospects: Vec<Prospect> = family.shortlist_on_scale()?.into_iter().map(prospect).collect();
         Ok(Some((family, prospects)))
     })?;
     let (mut families, mut prospects) = (Vec::new(), Vec::new());

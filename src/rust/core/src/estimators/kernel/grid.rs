@@ -1,5 +1,6 @@
 //! The default bandwidths.
 
+use crate::estimators::scale::Side;
 use crate::sample::Data;
 
 /// On data rounded to a unit, R's `density()` ripples below this many units.
@@ -40,7 +41,12 @@ pub fn default_bandwidths(data: &Data) -> Vec<f64> {
     let (base, floor) = (likely_least(data), LEAST_UNITS * data.unit);
     let widest = (0.7 * (data.quantile(0.9) - data.quantile(0.1))).max(4.1 * base);
     let further = (5..DOUBLING_UP_TO).chain((DOUBLING_UP_TO..=MOST_OCTAVES).step_by(2));
-    let octaves = OCTAVES.into_iter().chain(further.map(|octave| octave as f64));
+    // Only a jump at an end, which the pilot may miss, calls for the narrowest ones.
+    let jumps = Side::BOTH.iter().any(|side| side.is_abrupt(data));
+    let octaves = OCTAVES
+        .into_iter()
+        .filter(|&octave| jumps || octave >= 0.0)
+        .chain(further.map(|octave| octave as f64));
     let mut grid: Vec<f64> = octaves
         .map(|octave| (base * octave.exp2()).max(floor))
         .take_while(|&bandwidth| bandwidth < widest)

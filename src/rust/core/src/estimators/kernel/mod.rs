@@ -7,6 +7,7 @@ mod shapes;
 pub use grid::fallback_bandwidth;
 pub use shapes::Kernel;
 
+use super::auto::lineup::knob;
 use super::{coarse, CdfSink, Family, LawSink, Shortlist};
 use crate::law::{BoxedLaw, Law};
 use crate::mesh::graded_edges;
@@ -30,7 +31,11 @@ struct Care {
 
 impl Care {
     fn in_folds(kernel: Kernel) -> Self {
-        let steps = if kernel == Kernel::Gaussian { 1.45 } else { 3.9 };
+        let steps = match kernel {
+            Kernel::Gaussian => 1.45,
+            Kernel::Rectangular => 15.6,
+            _ => 3.9,
+        };
         Self { steps, reach: kernel.reach().min(6.0), widest_binned: 8.0 * steps }
     }
 
@@ -144,9 +149,14 @@ impl Family for Kernels {
     fn edges(&self, data: &Data) -> Vec<f64> {
         let bandwidths = || (0..self.bandwidths.len()).map(|candidate| self.usable(data, candidate));
         let (narrowest, widest) = (bandwidths().fold(f64::MAX, f64::min), bandwidths().fold(0.0, f64::max));
-        // A default grid starts well under any good bandwidth. A given one may be all too wide.
-        let width =
-            if self.is_default { 1.7 * grid::likely_least(data) } else { 0.5 * narrowest.min(data.spread()) };
+        // A default grid starts well under any good bandwidth, and a given one may be all too
+        // wide. Few values make few cells, which can then be finer.
+        let width = match self.is_default {
+            true => grid::likely_least(data) * (data.size / knob("W", 250.0)).sqrt().clamp(0.85, 1.7),
+            false => knob("WG", 0.3) * narrowest.min(data.spread()),
+        };
+        // Two rectangular kernels differ only in the slivers where one reaches past the other.
+        let width = if self.kernel == Kernel::Rectangular { width / 4.0 } else { width };
         graded_edges(data, width, self.kernel.reach().min(3.0) * widest, self.light_cells(data))
     }
 

@@ -14,7 +14,7 @@ use crate::law::BoxedLaw;
 use crate::sample::folds::Batch;
 use crate::sample::Data;
 use crate::{Error, Result};
-use stage::{Stage, Unwarped};
+use stage::{Stage, Unwarped, View};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Recipe {
@@ -52,6 +52,21 @@ impl<'a> Rescaled<'a> {
     /// Whether the whole sample showed an end of the support.
     pub fn has_ends(&self) -> bool {
         self.whole.has_ends
+    }
+
+    /// The family's shortlist for the whole sample, still on its own scale.
+    pub fn shortlist_on_scale(&self) -> Result<Shortlist> {
+        self.inner.shortlist(&self.whole.data)
+    }
+
+    /// Turns laws on that scale into distribution functions at the `edges`.
+    pub fn view(&self, edges: &[f64]) -> View {
+        self.whole.surround.view(edges)
+    }
+
+    /// Brings a law back from that scale.
+    pub fn unwarp(&self, law: BoxedLaw) -> BoxedLaw {
+        self.whole.unwarp(law)
     }
 
     /// Like `fit`, for distribution functions at the `edges`, which are then warped only once.
@@ -108,13 +123,6 @@ impl Family for Rescaled<'_> {
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
         let Some(stage) = Stage::learn(data, self.recipe)? else { return Ok(()) };
         self.inner.fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, stage.unwarp(law)))
-    }
-
-    fn shortlist(&self, _data: &Data) -> Result<Shortlist> {
-        let fitted = self.inner.shortlist(&self.whole.data)?.into_iter();
-        Ok(fitted
-            .map(|(candidate, parameters, law)| (candidate, parameters, self.whole.unwarp(law)))
-            .collect())
     }
 
     fn cost(&self, data: &Data) -> usize {
