@@ -27,7 +27,7 @@ const OFF_LATTICE: f64 = 0.051;
 /// More values than this off the lattice are a finer rounding, not codes or imputed values.
 const MOST_OFF_LATTICE: usize = 2;
 
-/// Takes out the well-filled values that an otherwise even lattice does not hold.
+/// Takes out the well-filled values that lie between those of an otherwise even lattice.
 pub fn take_off_lattice(blocks: &mut Vec<Block>, rounding: Rounding) -> Vec<Block> {
     let Rounding::Even(unit) = rounding else { return Vec::new() };
     let fits = |i: usize, j: usize| {
@@ -40,7 +40,10 @@ pub fn take_off_lattice(blocks: &mut Vec<Block>, rounding: Rounding) -> Vec<Bloc
     if strays.len() > MOST_OFF_LATTICE || 2 * strays.len() >= blocks.len() {
         return Vec::new();
     }
-    strays.into_iter().rev().filter_map(|i| could_be_atom(&blocks[i]).then(|| blocks.remove(i))).collect()
+    // An odd first or last value is often part of a design, such as a final visit.
+    let inner = 1..blocks.len() - 1;
+    let inner_strays = strays.into_iter().rev().filter(|i| inner.contains(i));
+    inner_strays.filter_map(|i| could_be_atom(&blocks[i]).then(|| blocks.remove(i))).collect()
 }
 
 /// Takes out the values that stand out. One between two successive values would leave a notch,
@@ -131,6 +134,7 @@ impl<'a> Values<'a> {
         // The prediction is itself a count, so it is raised by its standard error.
         let as_a_count = (expected + expected.sqrt()).inc_gamma(rows) < level;
         let as_copies = || self.chance_as_copies(i) < level;
+        // Ties are counts on a dense lattice, and copies elsewhere, unless next to another value.
         match (self.is_dense, by_trend > 0.0) {
             (true, true) => as_a_count,
             (true, false) => as_a_count || as_copies(),

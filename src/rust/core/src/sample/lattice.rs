@@ -147,6 +147,7 @@ pub fn varying(blocks: &[Block], gaps: &[f64], unit: f64) -> Option<f64> {
     /// Steps change evenly while successive ratios of gaps differ by less than this.
     const STEADY: f64 = 0.14;
     struct Step {
+        index: usize,
         width: f64,
         rows: f64,
         ratio: f64,
@@ -156,11 +157,17 @@ pub fn varying(blocks: &[Block], gaps: &[f64], unit: f64) -> Option<f64> {
     let lone_ties = || (1..gaps.len()).filter(is_lone_tie);
     let mut steps: Vec<Step> = lone_ties()
         .filter(|&i| alike(gaps[i - 1], gaps[i]))
-        .map(|i| Step { width: gaps[i - 1].max(gaps[i]), rows: rows(i), ratio: gaps[i] / gaps[i - 1] })
+        .map(|i| Step {
+            index: i,
+            width: gaps[i - 1].max(gaps[i]),
+            rows: rows(i),
+            ratio: gaps[i] / gaps[i - 1],
+        })
         .collect();
     let total: f64 = (0..blocks.len()).map(rows).sum();
     let regular: f64 = steps.iter().map(|step| step.rows).sum();
-    let steady = steps.windows(2).filter(|pair| (pair[0].ratio - pair[1].ratio).abs() < STEADY).count();
+    let continues = |a: &Step, b: &Step| a.index + 1 == b.index && (a.ratio - b.ratio).abs() < STEADY;
+    let steady = steps.windows(2).filter(|pair| continues(&pair[0], &pair[1])).count();
     // Equal gaps of many fine units are as telling, and a small sample has few steps to show.
     let is_wide_and_equal =
         |step: &&Step| step.width > 4.5 * unit && (step.ratio - 1.0).abs() < STRICT_TOLERANCE;

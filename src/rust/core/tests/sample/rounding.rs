@@ -75,6 +75,14 @@ fn counts_and_ratings_have_unit_one() {
 }
 
 #[test]
+fn a_thinly_filled_lattice_keeps_its_unit() {
+    for sd in [1.0, 3.0, 9.0, 30.0] {
+        let sparse = |n, seed| rounded(&normal(0.0, sd, n, seed), 0.1);
+        assert_usually(&[50, 150, 500, 1500], |n, seed| has_unit(&sparse(n, seed), 0.1, 1e-9));
+    }
+}
+
+#[test]
 fn stray_values_do_not_hide_the_unit() {
     for (stray, share) in [(2.5, 0.0), (99.9, 0.0), (1e12 / 7.0, 0.0), (3.27, 0.15), (3.5, 0.03)] {
         let spoilt = |n, seed| with_copies(&ratings(n, seed), stray, 1 + (share * n as f64) as usize);
