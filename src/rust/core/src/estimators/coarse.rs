@@ -1,21 +1,34 @@
 //! Reduces a sample to a few dozen groups of blocks, on which the iterative families work.
 //!
 //! Groups hold about equal weights, less towards both ends. None spans a gap in the data, and a
-//! step in the density falls between two of them.
+//! step in the density falls between two of them. The constants are not round, so that tidy data
+//! never sit exactly on a threshold, where rounding would decide.
 
 use crate::mesh::even_cuts;
 use crate::numeric::midpoint;
 use crate::sample::{Block, Data};
 use std::ops::Range;
 
+/// The squared z-score at which the densities around a group suggest a step in it.
+const STEP_EVIDENCE: f64 = 6.1;
+
+/// Its place is uncertain, so there are also cuts this many blocks to either side.
+const BESIDE_STEP: usize = 2;
+
+/// Each empty cell ends at least this many times further out than the one before.
+const LEAST_GROWTH: f64 = 2.1;
+
 /// Observations from which the spacing beside a cut is judged.
 const NEIGHBOURS: u32 = 8;
 
 /// A stretch without data is a gap once it is this many spacings long.
-const GAP: f64 = 9.87;
+const GAP: f64 = 7.87;
 
 /// Empty cells on one side of a gap, or beyond the data, at most.
 const EMPTY_CELLS: i32 = 8;
+
+/// Borders take up this share of an empty stretch at most, so that its last cell is no sliver.
+const FILLED: f64 = 0.71;
 
 /// Consecutive blocks, with the moments of their recorded values.
 #[derive(Debug, Clone)]
@@ -61,7 +74,9 @@ fn cuts(data: &Data, pieces: usize) -> Vec<usize> {
     for pair in even.windows(2) {
         cut_at_gaps(data, pair[0]..pair[1], 3, &mut cuts);
     }
-    cuts.extend(even.windows(4).filter_map(|near| step_within(data, [near[0], near[1], near[2], near[3]])));
+    for step in even.windows(4).filter_map(|near| step_within(data, [near[0], near[1], near[2], near[3]])) {
+        cuts.extend([step.saturating_sub(BESIDE_STEP), step, data.blocks.len().min(step + BESIDE_STEP)]);
+    }
     cuts.sort_unstable();
     cuts.dedup();
     cuts
@@ -104,7 +119,7 @@ fn step_within(data: &Data, [first, start, end, last]: [usize; 4]) -> Option<usi
         contrast * weight(start, cut) - (below - above) * (place - data.blocks[start].lo)
     };
     let better = |best, next| if beats(gain(next), gain(best)) { next } else { best };
-    (contrast * contrast > (6.1 * noise).max(0.05)).then(|| (start..=end).reduce(better)).flatten()
+    (contrast * contrast > (STEP_EVIDENCE * noise).max(0.05)).then(|| (start..=end).reduce(better)).flatten()
 }
 
 /// The mean distance between observations just below and just above block `index`'s lower end.
@@ -137,48 +152,16 @@ pub struct Tiling {
 
 impl Tiling {
     pub fn new(data: &Data, pieces: usize) -> Self {
-        let cuts = cuts(data, pieces);
-        let fallback = data.spread();
-        // Distances from the outermost block of a group to the borders of the empty cells beyond.
-        let outwards = |block: &Block, spacing: f64, room: f64| {
-            let spacing = if spacing.is_finite() { spacing } else { fallback };
-            let is_full = data.unit > 0.0 && spacing < block.width();
-            let (margin, first) = (if is_full { 0.0 } else { spacing }, (2.0 * spacing).max(block.width()));
-            let reach = if room.is_finite() { room } else { 0.0 };
-            let growth = (reach / first).powf(f64::from(EMPTY_CELLS).recip()).max(2.1);
-            let further = (0..EMPTY_CELLS).map(move |cell| margin + first * growth.powi(cell));
-            [margin].into_iter().chain(further).take_while(move |&distance| distance < 0.71 * room)
-        };
         let (first, last) = (&data.blocks[0], &data.blocks[data.blocks.len() - 1]);
-        let mut borders = vec![data.support.0];
-        let lower_tail = outwards(first, spacings(data, 0).1, first.lo - data.support.0);
-        borders.extend(lower_tail.map(|distance| first.lo - distance));
-        borders[1..].reverse();
+        let mut borders = tail(data, first, spacings(data, 0).1, (first.lo, data.support.0));
+        borders.reverse();
+        let cuts = cuts(data, pieces);
         for &cut in &cuts[1..cuts.len() - 1] {
-            let (below, above) = (&data.blocks[cut - 1], &data.blocks[cut]);
-            let (room, spacings) = (room_before(data, cut), spacings(data, cut));
-            let known = borders.len();
-            if is_gap(room, spacings) {
-                borders.extend(outwards(below, spacings.0, room / 2.0).map(|distance| below.hi + distance));
-                let middle = borders.len();
-                borders.extend(outwards(above, spacings.1, room / 2.0).map(|distance| above.lo - distance));
-                borders[middle..].reverse();
-            }
-            if borders.len() == known {
-                let share = spacings.0 / (spacings.0 + spacings.1);
-                borders.push(below.hi + room * if share > 0.0 { share } else { 0.5 });
-            }
+            add_borders_before(data, cut, &mut borders);
         }
-        let upper_tail = outwards(last, spacings(data, data.blocks.len()).0, data.support.1 - last.hi);
-        borders.extend(upper_tail.map(|distance| last.hi + distance));
-        borders.push(data.support.1);
-        Self::between(data, borders)
-    }
-
-    fn between(data: &Data, mut borders: Vec<f64>) -> Self {
-        borders.retain(|border| border.is_finite());
+        borders.extend(tail(data, last, spacings(data, data.blocks.len()).0, (last.hi, data.support.1)));
         borders.dedup_by(|next, kept| *next <= *kept);
-        let mut weights = vec![0.0; borders.len().saturating_sub(1)];
+        let mut weights = vec![0.0; borders.len() - 1];
         let mut cell = 0;
         for block in &data.blocks {
             while cell + 1 < weights.len() && borders[cell + 1] < midpoint(block.lo, block.hi) {
@@ -189,6 +172,60 @@ impl Tiling {
             }
         }
         Self { borders, weights }
+    }
+
+    /// Every cell cut in equal halves.
+    pub fn halved(&self) -> Self {
+        let later = self.borders.windows(2).flat_map(|pair| [midpoint(pair[0], pair[1]), pair[1]]);
+        Self {
+            borders: [self.borders[0]].into_iter().chain(later).collect(),
+            weights: self.weights.iter().flat_map(|weight| [weight / 2.0; 2]).collect(),
+        }
+    }
+}
+
+/// The distances from a `block` beside an empty stretch to the borders in that stretch. The first
+/// leaves room for the next observation; the others spread out fast enough to cross `reach`.
+fn outwards(data: &Data, block: &Block, spacing: f64, reach: f64) -> impl Iterator<Item = f64> {
+    let spacing = if spacing.is_finite() { spacing } else { data.spread() };
+    let is_full = data.unit > 0.0 && spacing < 0.99 * block.width();
+    let (margin, first) = (if is_full { 0.0 } else { spacing }, (2.0 * spacing).max(block.width()));
+    let growth = (reach / first).powf(f64::from(EMPTY_CELLS).recip()).max(LEAST_GROWTH);
+    [margin].into_iter().chain((0..EMPTY_CELLS).map(move |cell| margin + first * growth.powi(cell)))
+}
+
+/// Borders from the `edge` of the data outwards, which stop at the `end` of the support.
+fn tail(data: &Data, block: &Block, spacing: f64, (edge, end): (f64, f64)) -> Vec<f64> {
+    let room = (end - edge).abs();
+    let mut borders = Vec::new();
+    for distance in outwards(data, block, spacing, 0.0) {
+        if distance >= FILLED * room {
+            borders.push(end);
+            break;
+        }
+        borders.push(edge + distance.copysign(end - edge));
+    }
+    borders
+}
+
+/// One border before block `cut`, or a run of empty cells if there is a gap.
+fn add_borders_before(data: &Data, cut: usize, borders: &mut Vec<f64>) {
+    let (below, above) = (&data.blocks[cut - 1], &data.blocks[cut]);
+    let (room, spacings) = (room_before(data, cut), spacings(data, cut));
+    let known = borders.len();
+    if is_gap(room, spacings) {
+        let half = |block, spacing| {
+            outwards(data, block, spacing, room / 2.0).take_while(|&distance| distance < FILLED * room / 2.0)
+        };
+        borders.extend(half(below, spacings.0).map(|distance| below.hi + distance));
+        let middle = borders.len();
+        borders.extend(half(above, spacings.1).map(|distance| above.lo - distance));
+        borders[middle..].reverse();
+    }
+    if borders.len() == known {
+        // Nearer to the denser side, where a step would be.
+        let share = spacings.0 / (spacings.0 + spacings.1);
+        borders.push(below.hi + room * if share > 0.0 { share } else { 0.5 });
     }
 }
 

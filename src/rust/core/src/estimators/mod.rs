@@ -14,6 +14,8 @@ pub mod parametric;
 mod path;
 mod projection;
 mod scale;
+#[cfg(test)]
+mod smooth_tests;
 mod span;
 mod spec;
 #[cfg(test)]

@@ -5,8 +5,9 @@ use crate::estimators::dense::padded;
 use crate::sample::Data;
 use std::ops::Range;
 
+/// The log-likelihood by which a knot must beat a bend. Rough knots fit noise more easily.
 const CORNER_HANDICAP: f64 = 1.0;
-const JUMP_HANDICAP: f64 = 2.5;
+const JUMP_HANDICAP: f64 = 5.0;
 
 /// The most that an empty cell among the data counts for on the axis, in spreads.
 const WIDEST_GAP: f64 = 2.0;
@@ -29,7 +30,6 @@ pub enum Kind {
 impl Kind {
     pub const ALL: [Self; 3] = [Self::Bend, Self::Corner, Self::Jump];
 
-    /// The log-likelihood by which a knot must beat a bend. Rough knots fit noise more easily.
     pub fn handicap(self) -> f64 {
         match self {
             Self::Bend => 0.0,
@@ -80,9 +80,11 @@ pub struct Grid {
 }
 
 impl Grid {
-    /// `None` if doubles cannot hold two cells.
+    /// `None` if doubles cannot hold a cell.
     pub fn new(data: &Data) -> Option<Self> {
-        let Tiling { borders, weights } = Tiling::new(data, resolving_pieces(data));
+        let tiling = Tiling::new(data, resolving_pieces(data));
+        // A parabola needs three cells.
+        let Tiling { borders, weights } = if tiling.weights.len() < 3 { tiling.halved() } else { tiling };
         let occupied = weights.iter().position(|&weight| weight > 0.0)?
             ..weights.iter().rposition(|&weight| weight > 0.0)? + 1;
         let mut seen = 0.0;
@@ -114,7 +116,7 @@ impl Grid {
         });
         let log_widths = cells.iter().map(|cell| ((cell.borders.1 - cell.borders.0).abs() / spread).ln());
         let log_widths = padded(log_widths, NOWHERE);
-        (cells.len() > 1).then(|| Self { cells, sides, counts: padded(counts.into_iter(), 0.0), log_widths })
+        Some(Self { cells, sides, counts: padded(counts.into_iter(), 0.0), log_widths })
     }
 
     /// The constant, the linear and the quadratic function.

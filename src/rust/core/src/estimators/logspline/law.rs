@@ -1,6 +1,6 @@
 //! A fitted spline as a law: a density whose logarithm is linear on short pieces.
 
-use super::grid::{Grid, Kind, Side};
+use super::grid::{Grid, Kind, Knot};
 use super::regression::{Spline, POLYNOMIALS};
 use crate::estimators::dense::exp;
 use crate::law::Law;
@@ -8,14 +8,10 @@ use crate::numeric::{counted, cumulate};
 
 /// How far the log-density of a piece may stray from the spline.
 const STRAY: f64 = 1e-3;
-const MOST_PARTS: f64 = 16.0;
 
 /// The likelihood sees only the centres of cells. Between two of them the log-density may rise
 /// this far above the higher one.
 const OVERSHOOT: f64 = 0.7;
-
-/// A cell that expects fewer observations than this is not worth dividing.
-const NEGLIGIBLE: f64 = 1e-6;
 
 /// Borders, and the log-density at each.
 #[derive(Clone, Copy)]
@@ -47,61 +43,67 @@ pub struct LogLinear {
     kinds: Vec<Kind>,
 }
 
+/// The log-density at the near border, the centre and the far border of each cell.
+pub type Profile = Vec<[f64; 3]>;
+
+/// Walks the spline outwards from the median.
+pub fn profile(grid: &Grid, spline: &Spline) -> Profile {
+    let coefficients = &spline.coefficients;
+    let mut changes = vec![[0.0; 3]; grid.cells.len()];
+    for (knot, coefficient) in spline.knots.iter().zip(&coefficients[POLYNOMIALS..]) {
+        changes[knot.cell][knot.kind as usize] += coefficient;
+    }
+    let mut profile = Vec::with_capacity(grid.cells.len());
+    for side in &grid.sides {
+        let (mut height, mut slope, mut curvature) =
+            (coefficients[0], side.sign * coefficients[1], coefficients[2]);
+        for cell in side.cells.clone() {
+            let ([bend, corner, jump], width) = (changes[cell], grid.cells[cell].far - grid.cells[cell].near);
+            (height, slope) = (height + jump, slope + corner);
+            curvature = if cell < side.beyond { curvature + bend } else { 0.0 };
+            let heights = [0.0, 0.5 * width, width].map(|run| height + run * (slope + run * curvature));
+            profile.push(heights);
+            (height, slope) = (heights[2], slope + 2.0 * curvature * width);
+        }
+        let heights = &mut profile[side.cells.clone()];
+        for cell in 1..heights.len() {
+            let outer = heights.get(cell + 1).map_or(heights[cell][1], |next| next[1]);
+            let ceiling = heights[cell - 1][1].max(heights[cell][1]).max(outer) + OVERSHOOT;
+            heights[cell] = heights[cell].map(|height| height.min(ceiling));
+        }
+    }
+    profile
+}
+
 impl LogLinear {
-    pub fn new(grid: &Grid, spline: &Spline) -> Self {
+    pub fn new(grid: &Grid, profile: &Profile, knots: &[Knot]) -> Self {
         let mut pieces = Vec::with_capacity(3 * grid.cells.len());
-        add_pieces(grid, spline, &grid.sides[0], &mut pieces);
-        pieces.reverse();
-        add_pieces(grid, spline, &grid.sides[1], &mut pieces);
+        for side in &grid.sides {
+            pieces.reverse();
+            for cell in side.cells.clone() {
+                add_pieces(grid.cells[cell].borders, profile[cell], &mut pieces);
+            }
+        }
         let before = cumulate(pieces.iter().map(|piece| piece.mass(1.0)));
-        Self { pieces, before, kinds: spline.knots.iter().map(|knot| knot.kind).collect() }
+        Self { pieces, before, kinds: knots.iter().map(|knot| knot.kind).collect() }
     }
 }
 
-/// Walks the spline outwards from the median.
-fn add_pieces(grid: &Grid, spline: &Spline, side: &Side, pieces: &mut Vec<Piece>) {
-    let coefficients = &spline.coefficients;
-    let (mut height, mut slope, mut curvature) =
-        (coefficients[0], side.sign * coefficients[1], coefficients[2]);
-    let mut heights = Vec::with_capacity(side.cells.len());
-    for index in side.cells.clone() {
-        let knots = spline.knots.iter().zip(&coefficients[POLYNOMIALS..]);
-        for (knot, coefficient) in knots.filter(|(knot, _)| knot.cell == index) {
-            match knot.kind {
-                Kind::Bend => curvature += coefficient,
-                Kind::Corner => slope += coefficient,
-                Kind::Jump => height += coefficient,
-            }
-        }
-        if index >= side.beyond {
-            curvature = 0.0;
-        }
-        let width = grid.cells[index].far - grid.cells[index].near;
-        let (start, rise, bulge) = (height, slope * width, curvature * width * width);
-        heights.push((start, rise, bulge));
-        height += rise + bulge;
-        slope += 2.0 * curvature * width;
-    }
-    let centre = |step: usize| {
-        heights.get(step).map_or(f64::INFINITY, |(start, rise, bulge)| start + 0.5 * rise + 0.25 * bulge)
+/// Follows the parabola through a cell's three heights, outwards.
+fn add_pieces((near, far): (f64, f64), [start, centre, end]: [f64; 3], pieces: &mut Vec<Piece>) {
+    let sag = 0.5 * (start + end) - centre;
+    // A parabola this deep would overshoot its own three points.
+    let parts = if sag.abs() > OVERSHOOT { 2 } else { 1 + (sag.abs() / STRAY).sqrt() as usize };
+    let node = |part: usize| {
+        let share = part as f64 / parts as f64;
+        let place = if part == parts { far } else { near + share * (far - near) };
+        (place, start + share * (end - start - 4.0 * sag * (1.0 - share)))
     };
-    for (step, (index, &(start, rise, bulge))) in side.cells.clone().zip(&heights).enumerate() {
-        let outer = if step + 1 < heights.len() { centre(step + 1) } else { centre(step) + OVERSHOOT };
-        let ceiling = centre(step.wrapping_sub(1)).max(centre(step)).max(outer) + OVERSHOOT;
-        let (near, far) = grid.cells[index].borders;
-        let needed = (0.25 * bulge.abs() / STRAY).sqrt().min(MOST_PARTS);
-        let parts = if spline.expected[index] > NEGLIGIBLE { 1 + needed as usize } else { 2 };
-        let node = |part: usize| {
-            let share = part as f64 / parts as f64;
-            let place = if part == parts { far } else { near + share * (far - near) };
-            (place, (start + share * (rise + share * bulge)).min(ceiling))
-        };
-        pieces.extend((0..parts).map(|part| {
-            let (inner, outer) = (node(part), node(part + 1));
-            let ((lo, at_lo), (hi, at_hi)) = if side.sign < 0.0 { (outer, inner) } else { (inner, outer) };
-            Piece { lo, hi, at_lo, at_hi }
-        }));
-    }
+    pieces.extend((0..parts).map(|part| {
+        let (inner, outer) = (node(part), node(part + 1));
+        let ((lo, at_lo), (hi, at_hi)) = if far < near { (outer, inner) } else { (inner, outer) };
+        Piece { lo, hi, at_lo, at_hi }
+    }));
 }
 
 impl Law for LogLinear {

@@ -11,10 +11,15 @@
 //!
 //! The likelihood is that of a Poisson regression on about 6 n^(1/3) cells, whose borders are the
 //! possible knots. Each new knot is the one with the best score test; earlier knots then move,
-//! or change their kind, while that raises the likelihood. No step is random.
+//! or change their kind, while that raises the likelihood.
+//!
+//! On the default grid, the final fit is averaged with splines near it that fit about as well, with
+//! knots in other places and up to three more or any number fewer. That makes it smoother and more
+//! accurate. Counts that the user gives yield the single best spline.
 //!
 //! A count of knots that the cells cannot carry, or above [`MOST_KNOTS`], is left out.
 
+mod average;
 mod grid;
 mod law;
 mod regression;
@@ -33,10 +38,7 @@ use regression::Spline;
 use search::Prospects;
 
 /// Exchanges tried after each new knot.
-const MOST_MOVES: usize = 4;
-
-/// Kinds of new knot that are fitted in full.
-const TRIALS: usize = 1;
+const MOST_MOVES: usize = 5;
 
 /// A place and a coefficient.
 const PARAMETERS_PER_KNOT: f64 = 2.0;
@@ -48,12 +50,14 @@ const PATIENCE: usize = 3;
 
 pub struct Logspline {
     knots: Vec<usize>,
+    /// Whether the winner is averaged with splines near it. A count that the user gave is kept.
+    averages: bool,
 }
 
 impl Logspline {
     pub fn new(data: &Data, knots: Option<Vec<usize>>) -> Self {
         let most = (2.1 * data.size.cbrt()).min(40.0) as usize;
-        Self { knots: knots.unwrap_or_else(|| (0..=most).collect()) }
+        Self { averages: knots.is_none(), knots: knots.unwrap_or_else(|| (0..=most).collect()) }
     }
 }
 
@@ -80,6 +84,18 @@ impl Family for Logspline {
 
     fn shortlist(&self, data: &Data) -> Result<Shortlist> {
         Ok(path::shortlist(Search::new(data), &self.knots, data.size, PATIENCE))
+    }
+
+    fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
+        let Some(mut search) = Search::new(data) else { return Ok(None) };
+        while search.terms() < self.knots[candidate] {
+            if !search.grow() {
+                return Ok(None);
+            }
+        }
+        let profile =
+            if self.averages { average::profile } else { law::profile }(&search.grid, &search.spline);
+        Ok(Some(Box::new(law::LogLinear::new(&search.grid, &profile, &search.spline.knots))))
     }
 
     fn cost(&self, _data: &Data) -> usize {
@@ -111,7 +127,7 @@ impl Search {
         let mut settled = Vec::new();
         for _ in 0..MOST_MOVES {
             let Some((old, new)) = self.prospects.best_exchange(&self.spline, &settled) else { return };
-            match self.spline.exchanged(&self.grid, old, new) {
+            match self.spline.exchanged(&self.grid, old, Some(new)) {
                 Some(moved) if moved.merit() > self.spline.merit() + 0.01 => self.adopt(moved),
                 _ => settled.push(self.spline.knots[old]),
             }
@@ -133,18 +149,18 @@ impl Growing for Search {
     }
 
     fn law(&self) -> BoxedLaw {
-        Box::new(law::LogLinear::new(&self.grid, &self.spline))
+        let profile = law::profile(&self.grid, &self.spline);
+        Box::new(law::LogLinear::new(&self.grid, &profile, &self.spline.knots))
     }
 
     fn grow(&mut self) -> bool {
         if self.terms() >= MOST_KNOTS {
             return false;
         }
-        let additions = self.prospects.best_additions();
-        let fits = additions.into_iter().filter_map(|knot| self.spline.with_knot(&self.grid, knot));
-        let better =
-            |best: Spline, next: Spline| if next.merit() > best.merit() + 0.01 { next } else { best };
-        let Some(grown) = fits.take(TRIALS).reduce(better) else { return false };
+        let mut additions = self.prospects.best_additions().into_iter();
+        let Some(grown) = additions.find_map(|knot| self.spline.with_knot(&self.grid, knot)) else {
+            return false;
+        };
         self.adopt(grown);
         self.move_knots();
         true

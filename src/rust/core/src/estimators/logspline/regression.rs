@@ -12,7 +12,7 @@ const EMPTY_WEIGHT: f64 = 1e-4;
 pub const POLYNOMIALS: usize = 3;
 
 /// The fit stops once a step promises less log-likelihood than this.
-const TOLERANCE: f64 = 0.02;
+const TOLERANCE: f64 = 0.08;
 const MOST_STEPS: usize = 40;
 const MOST_HALVINGS: usize = 30;
 
@@ -68,13 +68,18 @@ impl Spline {
         Self::fit(grid, [&self.knots[..], &[knot]].concat(), columns, start)
     }
 
-    /// Puts `new` in the place of knot number `old`. `None` if that looks hopeless.
-    pub fn exchanged(&self, grid: &Grid, old: usize, new: Knot) -> Option<Self> {
+    /// Drops knot number `old`, and adds `new` if there is one. `None` if that looks hopeless.
+    pub fn exchanged(&self, grid: &Grid, old: usize, new: Option<Knot>) -> Option<Self> {
         let (mut knots, mut columns) = (self.knots.clone(), self.columns.clone());
-        knots[old] = new;
-        let lost = std::mem::replace(&mut columns[POLYNOMIALS + old], grid.function(new).into());
         let mut coefficients = self.coefficients.clone();
-        let lost_coefficient = std::mem::take(&mut coefficients[POLYNOMIALS + old]);
+        knots.remove(old);
+        let (lost, lost_coefficient) =
+            (columns.remove(POLYNOMIALS + old), coefficients.remove(POLYNOMIALS + old));
+        if let Some(new) = new {
+            knots.push(new);
+            columns.push(grid.function(new).into());
+            coefficients.push(0.0);
+        }
         let weights: Vec<f64> = self.expected.iter().map(|count| count + EMPTY_WEIGHT).collect();
         add_scaled(&mut coefficients, lost_coefficient, &project(&columns, &weights, &lost)?);
         let start = Point::new(grid, &columns, coefficients);

@@ -44,7 +44,7 @@ impl Prospects {
         vectorized(
             #[inline(always)]
             || {
-                for i in 0..loadings.len() {
+                for (i, leftover) in unfinished.iter().enumerate() {
                     let (earlier, rest) = loadings.split_at_mut(i);
                     for (j, known) in earlier.iter().enumerate() {
                         add_scaled(&mut rest[0], -factor.entry(i, j), known);
@@ -54,7 +54,7 @@ impl Prospects {
                         *loading *= scaling;
                         *variance -= *loading * *loading;
                     }
-                    add_scaled(&mut scores, -unfinished[i], &rest[0]);
+                    add_scaled(&mut scores, -leftover, &rest[0]);
                 }
                 for i in (POLYNOMIALS..loadings.len()).rev() {
                     let (rest, later) = loadings.split_at_mut(i + 1);
@@ -79,7 +79,7 @@ impl Prospects {
 
     /// The best new knot of each kind, the most promising first.
     pub fn best_additions(&self) -> Vec<Knot> {
-        let mut best: Vec<(f64, Knot)> = self.best_of_each_kind(&self.scores, 0.0, 0.0).collect();
+        let mut best: Vec<(f64, Knot)> = self.additions().best_of_each_kind().collect();
         best.sort_by(|a, b| b.0.total_cmp(&a.0));
         best.into_iter().map(|(_, knot)| knot).collect()
     }
@@ -87,34 +87,38 @@ impl Prospects {
     /// The number of the knot that is best replaced, unless `settled`, and its replacement.
     pub fn best_exchange(&self, spline: &Spline, settled: &[Knot]) -> Option<(usize, Knot)> {
         let (mut best, mut to_beat) = (None, LEAST_GAIN);
-        for (old, knot) in spline.knots.iter().enumerate().filter(|(_, knot)| !settled.contains(knot)) {
-            let mut unit = vec![0.0; spline.columns.len()];
-            unit[POLYNOMIALS + old] = 1.0;
-            let information =
-                spline.factor.forward(unit).iter().map(|entry| entry * entry).sum::<f64>().recip();
-            let coefficient = spline.coefficients[POLYNOMIALS + old];
-            let loss = 0.5 * coefficient * coefficient * information - knot.kind.handicap();
-            for (gain, new) in
-                self.best_of_each_kind(&self.loadings[old], coefficient * information, information)
-            {
-                if beats(gain - loss, to_beat) {
-                    (best, to_beat) = (Some((old, new)), gain - loss);
+        for old in (0..spline.knots.len()).filter(|&old| !settled.contains(&spline.knots[old])) {
+            for (gain, new) in self.exchanges(spline, old).best_of_each_kind() {
+                if beats(gain, to_beat) {
+                    (best, to_beat) = (Some((old, new)), gain);
                 }
             }
         }
         best
     }
 
-    /// Gains net of handicaps, once a function is dropped that has these `loadings`, and whose
-    /// own `score` and `information` then return to the residuals.
-    fn best_of_each_kind(
-        &self,
-        loadings: &[f64],
-        score: f64,
-        information: f64,
-    ) -> impl Iterator<Item = (f64, Knot)> {
-        let mut gains = vec![0.0; loadings.len()];
-        let length = gains.len();
+    pub fn additions(&self) -> Gains {
+        Gains { cells: self.cells, gross: self.gains(&self.scores, 0.0, 0.0), loss: 0.0 }
+    }
+
+    /// What each knot would gain in the place of knot number `old`.
+    pub fn exchanges(&self, spline: &Spline, old: usize) -> Gains {
+        let mut unit = vec![0.0; spline.columns.len()];
+        unit[POLYNOMIALS + old] = 1.0;
+        let information = spline.factor.forward(unit).iter().map(|entry| entry * entry).sum::<f64>().recip();
+        let coefficient = spline.coefficients[POLYNOMIALS + old];
+        Gains {
+            cells: self.cells,
+            gross: self.gains(&self.loadings[old], coefficient * information, information),
+            loss: 0.5 * coefficient * coefficient * information - spline.knots[old].kind.handicap(),
+        }
+    }
+
+    /// The gains once a function is dropped that has these `loadings`, and whose own `score` and
+    /// `information` then return to the residuals.
+    fn gains(&self, loadings: &[f64], score: f64, information: f64) -> Vec<f64> {
+        let length = loadings.len();
+        let mut gains = vec![0.0; length];
         let (scores, variances, least) =
             (&self.scores[..length], &self.variances[..length], &self.least_variances[..length]);
         vectorized(
@@ -123,17 +127,39 @@ impl Prospects {
                 for i in 0..length {
                     let variance = variances[i] + information * loadings[i] * loadings[i];
                     let gain = 0.5 * (scores[i] + score * loadings[i]).powi(2) / variance;
-                    gains[i] = if variance > least[i] { gain } else { 0.0 };
+                    gains[i] = if variance > least[i] { gain } else { f64::NEG_INFINITY };
                 }
             },
         );
-        let cells = self.cells;
-        Kind::ALL.into_iter().filter_map(move |kind| {
-            let gains = &gains[kind as usize * cells..][..cells];
-            let most = largest(gains);
+        gains
+    }
+}
+
+/// What each knot promises.
+pub struct Gains {
+    cells: usize,
+    /// In log-likelihood; minus infinity for a knot that cannot be used.
+    gross: Vec<f64>,
+    /// The merit that is given up to make room for it.
+    pub loss: f64,
+}
+
+impl Gains {
+    /// The change in merit.
+    pub fn of(&self, knot: Knot) -> f64 {
+        self.of_kind(knot.kind)[knot.cell] - knot.kind.handicap() - self.loss
+    }
+
+    pub fn of_kind(&self, kind: Kind) -> &[f64] {
+        &self.gross[kind as usize * self.cells..][..self.cells]
+    }
+
+    pub fn best_of_each_kind(&self) -> impl Iterator<Item = (f64, Knot)> + '_ {
+        Kind::ALL.into_iter().filter_map(|kind| {
+            let most = largest(self.of_kind(kind));
             // The first of equals, so that rounding does not choose between equivalent knots.
-            let cell = gains.iter().position(|&gain| gain > 0.9999 * most)?;
-            Some((gains[cell] - kind.handicap(), Knot { cell, kind }))
+            let cell = self.of_kind(kind).iter().position(|&gain| gain > 0.9999 * most)?;
+            Some((self.of(Knot { cell, kind }), Knot { cell, kind }))
         })
     }
 }

@@ -106,6 +106,8 @@ impl Em {
     /// Iterates until a cycle gains next to nothing. A cycle takes two steps, leaps along the
     /// curve through them, and keeps the leap only if it beats the steps.
     pub fn run(&mut self, start: Vec<Component>, cycles: usize) -> Option<Fit> {
+        // One step brings the start above the floors.
+        let (_, start) = self.step(&start)?;
         let (log_likelihood, mut first) = self.step(&start)?;
         let mut fit = Fit { components: start, log_likelihood };
         let mut longest = 4.0;

@@ -68,7 +68,7 @@ impl<'a> Fitter<'a> {
             NamedLaw::Triangular => on_line(self.triangular()),
             NamedLaw::Beta => on_line(self.beta()),
         }?;
-        placed.scale.is_normal().then_some(Estimate { name, placed, axis, frame: self.data.frame })
+        placed.is_valid().then_some(Estimate { name, placed, axis, frame: self.data.frame })
     }
 
     fn robust_start(&self, standard: Standard) -> Placed {
@@ -117,7 +117,7 @@ impl<'a> Fitter<'a> {
         (start < LARGEST_SHAPE).then(|| best(&self.plain, law, vec![0.0; 2]))?
     }
 
-    /// How far past the outermost observation an end lies, where the density is `height`.
+    /// An end, pushed past the outermost observation by the gap that a density of `height` leaves.
     fn end(&self, upper: bool, height: f64, map: impl Fn(f64) -> f64) -> f64 {
         let outermost = Outermost::new(self.data, upper);
         let weight = if self.data.unit > 0.0 { outermost.weight } else { self.data.size.recip() };

@@ -46,6 +46,29 @@ pub struct Placed {
 }
 
 impl Placed {
+    pub fn is_valid(&self) -> bool {
+        let has_shape = match self.standard {
+            Standard::Student { freedom: shape }
+            | Standard::Gamma { shape }
+            | Standard::Triangular { mode: shape } => shape > 0.0,
+            Standard::Beta { shapes } => shapes.0 > 0.0 && shapes.1 > 0.0,
+            _ => true,
+        };
+        has_shape && self.location.is_finite() && self.scale > 0.0 && self.scale.is_normal()
+    }
+
+    /// The mass between two points.
+    pub fn mass(&self, lo: f64, hi: f64, log_constant: f64) -> f64 {
+        match self.standard {
+            // The search for an upper end goes where one minus the level would be mostly noise.
+            Standard::Beta { shapes: (a, b) } if hi == f64::INFINITY && lo.is_finite() => {
+                let mirrored = Standard::Beta { shapes: (b, a) };
+                mirrored.cdf((self.location + self.scale - lo) / self.scale, log_constant)
+            }
+            _ => self.level(hi, log_constant) - self.level(lo, log_constant),
+        }
+    }
+
     pub fn level(&self, point: f64, log_constant: f64) -> f64 {
         self.standard.cdf((point - self.location) / self.scale, log_constant)
     }

@@ -1,7 +1,7 @@
 //! The likelihood of a sample, from a few dozen terms.
 //!
 //! A group of values enters by two points that match its first three moments, which is exact for
-//! a cubic log-density. A heavy or outermost block with a width enters by its probability.
+//! a cubic log-density. A wide, heavy or outermost block with a width enters by its probability.
 
 use super::law::Placed;
 use crate::estimators::coarse::{self, Group};
@@ -11,8 +11,9 @@ use crate::sample::{Block, Data, Support};
 
 const PIECES: usize = 16;
 
-/// A block this heavy is too wide to count as a point.
-const HEAVY: f64 = 0.03;
+/// A rounding cell this many spreads wide, or any block this heavy, cannot count as a point.
+const WIDE: f64 = 0.21;
+const HEAVY: f64 = 0.061;
 
 /// A probability below this is mostly rounding noise.
 const LEAST_PROBABILITY: f64 = 1e-10;
@@ -40,6 +41,7 @@ impl Likelihood {
     /// That pushes an estimated end out by the expected gap, and keeps a pole from winning.
     pub fn new(data: &Data, groups: &[Group], open: (bool, bool)) -> Self {
         let (mut nodes, mut intervals) = (Vec::with_capacity(2 * groups.len()), Vec::new());
+        let widest_point = if data.unit > 0.0 { WIDE * data.spread() } else { f64::INFINITY };
         for (index, group) in groups.iter().enumerate() {
             let block = data.blocks[group.blocks.start];
             let (is_first, is_last) = (index == 0, index + 1 == groups.len());
@@ -54,7 +56,8 @@ impl Likelihood {
             if weight <= 1e-9 * group.weight {
                 continue;
             }
-            if group.blocks.len() == 1 && block.width() > 0.0 && (is_first || is_last || weight > HEAVY) {
+            let is_coarse = is_first || is_last || weight > HEAVY || block.width() > widest_point;
+            if group.blocks.len() == 1 && block.width() > 0.0 && is_coarse {
                 intervals.push(Interval { lo: block.lo, hi: block.hi, weight });
             } else {
                 nodes.extend(two_points(group).into_iter().map(|(at, share)| (at, share * weight)));
@@ -88,6 +91,9 @@ impl Likelihood {
 
     /// The log-likelihood, or minus infinity if `law` misses a value or the support.
     pub fn of(&self, law: &Placed) -> f64 {
+        if !law.is_valid() {
+            return f64::NEG_INFINITY;
+        }
         let (log_constant, (lo, hi)) = (law.standard.log_constant(), law.standard.support());
         let log_height = log_constant - law.scale.ln();
         let log_densities = |points: &[f64], weights: &[f64]| {
@@ -110,7 +116,7 @@ impl Likelihood {
                 },
             )
         };
-        let probability = |lo: f64, hi: f64| law.level(hi, log_constant) - law.level(lo, log_constant);
+        let probability = |lo: f64, hi: f64| law.mass(lo, hi, log_constant);
         let inside = probability(self.support.0, self.support.1);
         if inside.is_nan() || inside < 1e-4 {
             return f64::NEG_INFINITY;

@@ -3,7 +3,13 @@
 use crate::estimators::dense::Cholesky;
 
 /// Of the finite differences: wide enough that rounding does not reach the result.
-const PROBE: f64 = 1e-3;
+const PROBE: f64 = 1e-2;
+
+/// Steps are multiples of this, so that rounding errors cannot grow from one to the next.
+const QUANTUM: f64 = 1.0 / 16_384.0;
+
+/// Keeps rounding from deciding the step along a direction of which the data say nothing.
+const LEAST_CURVATURE: f64 = 1.0;
 
 /// No parameter moves further in one step.
 const LONGEST_STEP: f64 = 2.0;
@@ -16,13 +22,20 @@ const TOLERANCE: f64 = 0.02;
 /// Newton's method with step halving. `None` if `objective` is not finite at `start`.
 pub fn maximise(objective: impl Fn(&[f64]) -> f64, start: Vec<f64>) -> Option<Vec<f64>> {
     let mut height = Some(objective(&start)).filter(|height| height.is_finite())?;
+    if start.is_empty() {
+        return Some(start);
+    }
     let mut point = start;
     for _ in 0..MOST_STEPS {
         let Some(step) = direction(&objective, &point, height) else { break };
         let longest = step.iter().fold(LONGEST_STEP, |longest, part| part.abs().max(longest));
         let lengths = std::iter::successors(Some(LONGEST_STEP / longest), |length| Some(length / 2.0));
         let moved = |length: f64| {
-            let moved: Vec<f64> = point.iter().zip(&step).map(|(at, part)| at + length * part).collect();
+            let moved: Vec<f64> = point
+                .iter()
+                .zip(&step)
+                .map(|(at, part)| at + (length * part / QUANTUM).round() * QUANTUM)
+                .collect();
             (objective(&moved), moved)
         };
         let is_higher = |(reached, _): &(f64, Vec<f64>)| *reached > height + 1e-6 && reached.is_finite();
@@ -57,8 +70,11 @@ fn direction(objective: &impl Fn(&[f64]) -> f64, point: &[f64], height: f64) -> 
     }
     let damped = |damping: f64| {
         let mut matrix = curvature.clone();
-        // The constant keeps a flat direction from being decided by rounding.
-        matrix.iter_mut().step_by(size + 1).for_each(|entry| *entry += damping * entry.abs() + 0.1);
+
+        matrix
+            .iter_mut()
+            .step_by(size + 1)
+            .for_each(|entry| *entry += damping * entry.abs() + LEAST_CURVATURE);
         Cholesky::new(matrix, size)
     };
     let step = [0.0, 0.01, 0.1, 0.5, 2.0, 10.0, 100.0].into_iter().find_map(damped)?.solve(gradient);
