@@ -23,12 +23,18 @@ pub struct Series<'a> {
     pub spec: usize,
 }
 
-pub fn build<'a>(specs: &[Spec<'a>], data: &Data, runner: &Runner) -> Result<Vec<Series<'a>>> {
+/// `time_to_spare` says that a small sample is split only once.
+pub fn build<'a>(
+    specs: &[Spec<'a>],
+    data: &Data,
+    time_to_spare: bool,
+    runner: &Runner,
+) -> Result<Vec<Series<'a>>> {
     let only_histograms =
         specs.iter().all(|spec| matches!(spec, Spec::Histogram { .. } | Spec::Irregular { .. }));
     let mut all = Vec::new();
     for (position, spec) in specs.iter().enumerate() {
-        let family = family(spec, data, only_histograms, runner)?;
+        let family = family(spec, data, only_histograms, time_to_spare, runner)?;
         all.push(Series { wanted: (0..family.parameters().len()).collect(), family, spec: position });
     }
     Ok(all)
@@ -38,12 +44,15 @@ fn family<'a>(
     spec: &Spec<'a>,
     data: &Data,
     only_histograms: bool,
+    time_to_spare: bool,
     runner: &Runner,
 ) -> Result<BoxedFamily<'a>> {
     Ok(match spec.clone() {
         Spec::Kernel { bandwidths, kernel, scale } => {
             let kernel = kernel.parse()?;
-            on_scale(data, &scale, false, |data| Box::new(Kernels::new(data, bandwidths, kernel)))?
+            on_scale(data, &scale, false, |data| {
+                Box::new(Kernels::new(data, bandwidths, kernel).meticulous(time_to_spare))
+            })?
         }
 
         Spec::Histogram { bins } => Box::new(Histogram::new(data, bins, only_histograms)),

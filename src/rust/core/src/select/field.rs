@@ -32,8 +32,8 @@ pub struct Field<'a> {
 }
 
 impl<'a> Field<'a> {
-    pub fn new(specs: &[Spec<'a>], data: &Data, runner: &Runner) -> Result<Self> {
-        let series = build(specs, data, runner)?;
+    pub fn new(specs: &[Spec<'a>], data: &Data, time_to_spare: bool, runner: &Runner) -> Result<Self> {
+        let series = build(specs, data, time_to_spare, runner)?;
         let mut candidates = Vec::new();
         for (number, Series { family, wanted, .. }) in series.iter().enumerate() {
             let parameters = family.parameters();

@@ -3,9 +3,11 @@
 mod covering;
 mod field;
 mod scoring;
+mod settings;
 mod trials;
 
 pub use field::Entry;
+pub use settings::Settings;
 
 use crate::criteria::Criterion;
 use crate::estimators::kernel::fallback_bandwidth;
@@ -13,21 +15,11 @@ use crate::estimators::Spec;
 use crate::law::{tabulate, Fitted, Law, Shape};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
-use crate::sample::folds::Split;
 use crate::sample::{Data, Sample};
 use crate::{Error, Result};
 use field::Field;
 use scoring::{full_scores, leaders, Plan, Standing};
 use trials::Arena;
-
-#[derive(Debug, Clone, Copy)]
-pub struct Settings<'a> {
-    pub split: Split<'a>,
-    /// `None` picks by the size of the sample.
-    pub repeats: Option<usize>,
-    pub seed: u64,
-    pub theta: f64,
-}
 
 #[derive(Debug, Clone, PartialEq)]
 pub struct Choice {
@@ -79,7 +71,7 @@ pub fn choose(
             at_edge: false,
         });
     };
-    let field = Field::new(specs, data, runner)?;
+    let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
     let criteria = [criterion];
     let arena = Arena::new(&field, data, &criteria, runner);
     let plan = Plan::new(sample, &arena, settings)?;
@@ -150,7 +142,7 @@ pub fn bandwidth(
     runner: &Runner,
 ) -> Result<(f64, bool)> {
     let Some(data) = &sample.data else { return Ok((bandwidth_for_atoms(sample), false)) };
-    let field = Field::new(specs, data, runner)?;
+    let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
     let (number, _) = winner(sample, data, &field, criterion, settings, runner)?;
     Ok((field.candidates[number].parameter, field.ends_a_given_grid(number, specs)))
 }
@@ -166,7 +158,7 @@ pub fn breaks(
     let own = match &sample.data {
         None => Vec::new(),
         Some(data) => {
-            let field = Field::new(specs, data, runner)?;
+            let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
             let standing = winner(sample, data, &field, criterion, settings, runner)?;
             let knots = first_that_refits(&field, data, &[standing])?.2.knots();
             sorted_distinct(knots.into_iter().map(|knot| data.frame.outward(knot)).collect())
@@ -184,7 +176,7 @@ pub fn scores(
     runner: &Runner,
 ) -> Result<Table> {
     let Some(data) = &sample.data else { return Ok(Table::default()) };
-    let field = Field::new(specs, data, runner)?;
+    let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
     let arena = Arena::new(&field, data, criteria, runner);
     let scores = full_scores(&arena, &Plan::new(sample, &arena, settings)?)?;
     let preference = field.preference();
@@ -198,7 +190,7 @@ pub fn scores(
 /// Every candidate that can be fitted to the whole sample, with its fit.
 pub fn fit_all(sample: &Sample, specs: &[Spec], runner: &Runner) -> Result<Vec<(Entry, Fitted)>> {
     let Some(data) = &sample.data else { return Ok(Vec::new()) };
-    let field = Field::new(specs, data, runner)?;
+    let field = Field::new(specs, data, false, runner)?;
     let mut fits = Vec::new();
     for number in 0..field.candidates.len() {
         runner.check()?;

@@ -4,7 +4,7 @@ use super::trials::{Arena, Trial};
 use super::Settings;
 use crate::criteria::tournament::{full_round, pairs, Search};
 use crate::criteria::{comparable, Criterion, Game, Test};
-use crate::sample::folds::{split, Fold, Split, LANES};
+use crate::sample::folds::{split, Fold, LANES};
 use crate::sample::Sample;
 use crate::Result;
 
@@ -30,29 +30,13 @@ pub struct Plan {
 
 impl Plan {
     pub fn new(sample: &Sample, arena: &Arena, settings: &Settings) -> Result<Self> {
-        let repeats = match settings.split {
-            Split::Given(_) => 1,
-            Split::Holdout(_) => settings.repeats.unwrap_or(1),
-            Split::Folds(count) => {
-                settings.repeats.unwrap_or_else(|| default_repeats(arena.data.size, count))
-            }
-        };
+        let repeats = settings.splits(arena.data);
         let mut folds = split(sample, arena.data, settings.split, repeats, settings.seed, arena.runner)?;
         let (per_split, first) =
             (folds.len() / repeats, usize::from(arena.criteria.contains(&Criterion::Pooled)));
         folds.splice(..0, vec![Fold::default(); first]);
         arena.runner.expect_steps(folds.len() * arena.field.candidates.len());
         Ok(Self { folds, first, per_split, repeats, theta: settings.theta })
-    }
-}
-
-/// Small samples gain the most from more splits, and pay the least for them.
-fn default_repeats(size: f64, folds: usize) -> usize {
-    let wanted_folds = if size < 750.5 { 15 } else { 1 };
-    if folds as f64 > size - 0.5 {
-        1
-    } else {
-        (wanted_folds / folds).max(1)
     }
 }
 

@@ -4,7 +4,7 @@
 //! the best penalised likelihood go on to the tournament, alone and in averages.
 
 mod average;
-pub mod lineup;
+mod lineup;
 mod panel;
 mod screening;
 

@@ -7,7 +7,6 @@ mod shapes;
 pub use grid::fallback_bandwidth;
 pub use shapes::Kernel;
 
-use super::auto::lineup::knob;
 use super::{coarse, CdfSink, Family, LawSink, Shortlist};
 use crate::law::{BoxedLaw, Law};
 use crate::mesh::graded_edges;
@@ -30,13 +29,14 @@ struct Care {
 }
 
 impl Care {
-    fn in_folds(kernel: Kernel) -> Self {
+    fn in_folds(kernel: Kernel, meticulous: bool) -> Self {
         let steps = match kernel {
             Kernel::Gaussian => 1.45,
             Kernel::Rectangular => 15.6,
             _ => 3.9,
         };
-        Self { steps, reach: kernel.reach().min(6.0), widest_binned: 8.0 * steps }
+        let (steps, reach) = if meticulous { (2.0 * steps, 7.5) } else { (steps, 6.0) };
+        Self { steps, reach: kernel.reach().min(reach), widest_binned: 8.0 * steps }
     }
 
     fn for_the_winner(kernel: Kernel) -> Self {
@@ -50,6 +50,7 @@ pub struct Kernels {
     /// In working units.
     bandwidths: Vec<f64>,
     is_default: bool,
+    meticulous: bool,
     scale: f64,
 }
 
@@ -62,8 +63,14 @@ impl Kernels {
             kernel,
             bandwidths: bandwidths.map_or_else(|| grid::default_bandwidths(data), inward),
             is_default,
+            meticulous: false,
             scale,
         }
+    }
+
+    /// Follows the exact scores more closely, in about three times the time.
+    pub fn meticulous(self, meticulous: bool) -> Self {
+        Self { meticulous, ..self }
     }
 
     /// A candidate's bandwidth, kept where doubles and the lattice's indices can hold a bump.
@@ -149,12 +156,10 @@ impl Family for Kernels {
     fn edges(&self, data: &Data) -> Vec<f64> {
         let bandwidths = || (0..self.bandwidths.len()).map(|candidate| self.usable(data, candidate));
         let (narrowest, widest) = (bandwidths().fold(f64::MAX, f64::min), bandwidths().fold(0.0, f64::max));
-        // A default grid starts well under any good bandwidth, and a given one may be all too
-        // wide. Few values make few cells, which can then be finer.
-        let width = match self.is_default {
-            true => grid::likely_least(data) * (data.size / knob("W", 250.0)).sqrt().clamp(0.85, 1.7),
-            false => knob("WG", 0.3) * narrowest.min(data.spread()),
-        };
+        // A default grid starts well under any good bandwidth; a given one may be all too wide.
+        let finest =
+            if self.is_default { 3.4 * grid::likely_least(data) } else { narrowest.min(data.spread()) };
+        let width = finest * if self.meticulous { 0.15 } else { 0.5 };
         // Two rectangular kernels differ only in the slivers where one reaches past the other.
         let width = if self.kernel == Kernel::Rectangular { width / 4.0 } else { width };
         graded_edges(data, width, self.kernel.reach().min(3.0) * widest, self.light_cells(data))
@@ -171,7 +176,7 @@ impl Family for Kernels {
     }
 
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
-        self.fit_with(data, wanted, Care::in_folds(self.kernel), sink)
+        self.fit_with(data, wanted, Care::in_folds(self.kernel, self.meticulous), sink)
     }
 
     /// A kernel estimate's free parameters are the trace of its smoother: the sum, over the
@@ -207,7 +212,7 @@ impl Family for Kernels {
             batch.data,
             &batch.kept,
             wanted,
-            Care::in_folds(self.kernel),
+            Care::in_folds(self.kernel, self.meticulous),
             |candidate, lattice, taps| {
                 lattice.cdf(&taps, edges, |edge, level| levels[edge] = level);
                 (0..batch.folds.len().min(LANES)).try_for_each(|lane| {

@@ -1,0 +1,38 @@
+//! How a sample is split, and how often.
+
+use crate::sample::folds::Split;
+use crate::sample::Data;
+
+/// Samples under this size gain the most from more splits, and pay the least for them.
+const SMALL: f64 = 750.5;
+
+/// By default a small sample is split until it has had about this many folds.
+const FOLDS_FOR_SMALL: usize = 15;
+
+#[derive(Debug, Clone, Copy)]
+pub struct Settings<'a> {
+    pub split: Split<'a>,
+    /// `None` picks by the size of the sample.
+    pub repeats: Option<usize>,
+    pub seed: u64,
+    pub theta: f64,
+}
+
+impl Settings<'_> {
+    pub(super) fn splits(&self, data: &Data) -> usize {
+        match (self.split, self.repeats) {
+            (Split::Given(_), _) => 1,
+            (_, Some(repeats)) => repeats,
+            // Leaving one out gives the same folds every time.
+            (Split::Folds(count), None) if data.size < SMALL && (count as f64) < data.size - 0.5 => {
+                (FOLDS_FOR_SMALL / count).max(1)
+            }
+            _ => 1,
+        }
+    }
+
+    /// Whether the time that more splits would have taken is free for finer cells.
+    pub(super) fn leave_time_to_spare(&self, data: &Data) -> bool {
+        data.size < SMALL && self.splits(data) == 1
+    }
+}
