@@ -151,5 +151,7 @@ as_truth <- function(density) {
       "functions `d`, `p` and `r`, not ", describe_value(density), "."
     )
   }
+  # A wrong generator is refused now, not on a worker.
+  keep_seed(draw_sample(density, 2))
   structure(c(density[c("d", "p", "r")], table_of_law(density, "densities")), class = "density_table")
 }

@@ -4,7 +4,7 @@
 
 source("bench/common.R")
 
-birge_rozenholc <- function(x) {
+birge_rozenholc <- function(x, most_bins) {
   n <- length(x)
   x <- sort(x)
   breaks_of <- function(bins) seq(x[1], x[n], length.out = bins + 1)
@@ -13,19 +13,27 @@ birge_rozenholc <- function(x) {
     counts <- counts[counts > 0]
     sum(counts * log(bins * counts / n)) - (bins - 1 + log(bins)^2.5)
   }
-  hist(x, breaks_of(which.max(vapply(seq_len(n / log(n)), score, 0))), plot = FALSE)
+  hist(x, breaks_of(which.max(vapply(seq_len(most_bins), score, 0))), plot = FALSE)
 }
 
-published <- subset(read.csv(commandArgs(trailingOnly = TRUE)[1]), n == 1000)
+n <- 1000
+published <- read.csv(commandArgs(trailingOnly = TRUE)[1])
+published <- published[published$n == n, ]
 aliases <- c(Laplace = "double exponential", triangle = "isosceles triangle")
 densities <- ifelse(published$density %in% names(aliases), aliases[published$density], published$density)
 
-study <- risk_study(
-  list(rule = birge_rozenholc), densities,
-  n = 1000, reps = 500, loss = function(estimate, truth) sqrt(2 * density_loss(estimate, truth))
+rules <- list(
+  "n / log(n)" = function(x) birge_rozenholc(x, n / log(n)),
+  "4n / log(n)^2" = function(x) birge_rozenholc(x, ceiling(4 * n / log(n)^2))
 )
+distance <- function(estimate, truth) sqrt(2 * density_loss(estimate, truth))
+study <- risk_study(rules, densities, n, reps = 500, loss = distance)
+
+with_gap <- function(risk) sprintf("%.4f (%+.1f%%)", risk, 100 * (risk / published$birge_rozenholc - 1))
 comparison <- data.frame(
-  density = study$density, published = published$birge_rozenholc, risk = study$risk, se = study$se,
-  difference = sprintf("%+.1f%%", 100 * (study$risk / published$birge_rozenholc - 1))
+  density = unique(study$density), published = published$birge_rozenholc,
+  lapply(split(study$risk, study$method)[names(rules)], with_gap),
+  check.names = FALSE
 )
-show_table("Mean Hellinger distance at n = 1000", comparison, digits = 4)
+show_table("Mean of sqrt(2 h^2) at n = 1000, by the most bins tried", comparison, digits = 4)
+cat("\nLargest standard error:", signif(max(study$se), 1), "\n")

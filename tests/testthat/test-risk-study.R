@@ -14,7 +14,7 @@ recorded_study <- function(statistics, reps, ...) {
     seen[[length(seen)]]
   })
   study <- risk_study(statistics, truth, 5, reps, loss = function(estimate, truth) estimate, ...)
-  list(study = study, samples = seen)
+  list(study = study, samples = seen[lengths(seen) == 5L])
 }
 
 test_that("a study has a row for each density, size, method and loss", {

@@ -20,7 +20,7 @@ pub enum Error {
     NothingFits,
     #[error("`{0}` is not a known option.")]
     UnknownOption(String),
-    #[error("{what} integrates to {mass:.4}, not to 1. Give a density; if its mass is narrow and far from zero, rescale it.")]
+    #[error("{what} integrates to {}, not to 1. Give a density; if its mass is narrow and far from zero, rescale it.", crate::numeric::brief(*mass))]
     NotADensity { what: String, mass: f64 },
     /// A function of the caller's failed; the caller holds the reason.
     #[error("A user-supplied function failed.")]
