@@ -30,8 +30,9 @@ atoms count as masses.
 
 The L2 loss is \code{Inf} at an atom, and at a pole whose square has no integral. The
 Kullback-Leibler loss is \code{Inf} if its integral diverges, or if the truth has a mass above
-\eqn{10^{-6}} where the estimate is 0. That is usual for a histogram, and happens to any fit
-whose tails end well before the truth's. Divergence is judged numerically, so an integral that
+\eqn{10^{-6}} where the estimate is 0, if only by underflow. That is usual for a histogram. It is
+common for a kernel fit too, since a fit is 0 some bandwidths away from the data; give the exact
+estimate as a function instead. Divergence is judged numerically, so an integral that
 only just converges may be reported as \code{Inf}.
 }
 \section{What counts as a density}{
