@@ -42,6 +42,16 @@ test_that("the d, p, q and r functions describe one law", {
   expect_identical(seeded(1, rvfold(3, fit)), seeded(1, rvfold(1:3, fit)))
 })
 
+test_that("many points at once get the values that few do", {
+  spiky <- vfold_density(c(x, rep(0.5, 50), 1000), est_kernel())
+  points <- c(NA, NaN, -Inf, Inf, 0.5, 500, -8:8 / 2)
+  levels <- c(NA, 0, 1, pvfold(0.5, spiky), 1:18 / 19)
+  among_many <- function(f, values) f(rep(values, 2000), spiky)[seq_along(values)]
+  expect_equal(among_many(dvfold, points), dvfold(points, spiky), tolerance = 1e-12)
+  expect_equal(among_many(pvfold, points), pvfold(points, spiky), tolerance = 1e-12)
+  expect_equal(among_many(qvfold, levels), qvfold(levels, spiky), tolerance = 1e-12)
+})
+
 test_that("they treat odd points as R's own do", {
   expect_identical(dvfold(c(NA, NaN, -Inf, Inf), fit), c(NA, NaN, 0, 0))
   expect_identical(pvfold(c(a = -Inf, b = Inf, c = NA), fit), c(a = 0, b = 1, c = NA))

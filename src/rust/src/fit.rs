@@ -2,9 +2,8 @@
 
 use crate::session::{doubles, field, to_r, watched, Fields};
 use extendr_api::prelude::*;
-use vfold_core::law::{Fitted, QuantileTable, Shape};
+use vfold_core::law::{Fitted, Lookup, Shape};
 use vfold_core::sample::Atom;
-use vfold_core::Result;
 
 /// The `shape` and `atoms` of a fit.
 pub fn fitted_to_r(fitted: &Fitted) -> List {
@@ -29,54 +28,44 @@ pub fn fitted_from_r(fit: &Robj) -> Fitted {
     )
 }
 
-/// A copy of `points` that `replace` has rewritten, in parts short enough for Ctrl-C.
-fn rewritten(points: &Robj, replace: impl Fn(&mut [f64])) -> Result<Robj> {
+/// Applies a function of the fit, given for `one` point and for `many`. NA and NaN pass through.
+fn evaluate(fit: &Robj, points: &Robj, one: fn(&Fitted, f64) -> f64, many: fn(&Lookup, &mut [f64])) -> Robj {
     const BETWEEN_CHECKS: usize = 1 << 14;
-    let points = doubles(points);
-    let mut result: Robj = Doubles::new(points.len()).into();
-    let values = result.as_real_slice_mut().expect("these are doubles");
-    watched(1, |runner| {
-        runner.expect_steps(points.len());
-        values.chunks_mut(BETWEEN_CHECKS).zip(points.chunks(BETWEEN_CHECKS)).try_for_each(
-            |(values, points)| {
-                values.copy_from_slice(points);
-                replace(values);
-                runner.advance(points.len())
-            },
-        )
-    })?;
-    Ok(result)
-}
-
-/// Applies `function` of the fit to each point, and passes NA and NaN through.
-fn evaluate(fit: &Robj, points: &Robj, function: impl Fn(&Fitted, f64) -> f64) -> Robj {
     to_r(|| {
-        let fitted = fitted_from_r(fit);
-        rewritten(points, |points| {
-            for point in points.iter_mut().filter(|point| !point.is_nan()) {
-                *point = function(&fitted, *point);
+        let (fitted, points) = (fitted_from_r(fit), doubles(points));
+        if !Lookup::pays(&fitted, points.len()) {
+            let value = |&point: &f64| if point.is_nan() { point } else { one(&fitted, point) };
+            return Ok(points.iter().map(value).collect_robj());
+        }
+        let lookup = Lookup::new(&fitted);
+        let mut result: Robj = Doubles::new(points.len()).into();
+        let values = result.as_real_slice_mut().expect("these are doubles");
+        watched(1, |runner| {
+            runner.expect_steps(points.len());
+            for (values, points) in values.chunks_mut(BETWEEN_CHECKS).zip(points.chunks(BETWEEN_CHECKS)) {
+                values.copy_from_slice(points);
+                many(&lookup, values);
+                runner.advance(points.len())?;
             }
-        })
+            Ok(())
+        })?;
+        Ok(result)
     })
 }
 
 #[extendr]
 fn rust_fit_density(fit: Robj, points: Robj) -> Robj {
-    evaluate(&fit, &points, Fitted::density)
+    evaluate(&fit, &points, Fitted::density, |lookup, points| lookup.densities(points))
 }
 
 #[extendr]
 fn rust_fit_cdf(fit: Robj, points: Robj) -> Robj {
-    evaluate(&fit, &points, Fitted::cdf)
+    evaluate(&fit, &points, Fitted::cdf, |lookup, points| lookup.levels(points))
 }
 
 #[extendr]
 fn rust_fit_quantile(fit: Robj, levels: Robj) -> Robj {
-    to_r(|| {
-        let fitted = fitted_from_r(&fit);
-        let table = QuantileTable::new(&fitted);
-        rewritten(&levels, |levels| table.invert(levels))
-    })
+    evaluate(&fit, &levels, Fitted::quantile, |lookup, levels| lookup.quantiles(levels))
 }
 
 extendr_module! {

@@ -1,10 +1,11 @@
-//! [`Fitted::quantile`] at many levels, without the branches that make it slow one at a time.
+//! A fit's density, distribution and quantile functions at many points, without the waits and
+//! branches that make them slow one at a time. Whatever is unusual falls back on [`Fitted`].
 
 use super::profile::Profile;
 use super::Fitted;
 use crate::numeric::sorted_distinct;
 
-/// Levels are inverted this many at a time, so that their Newton steps overlap.
+/// Points are taken this many at a time, so that their searches and Newton steps overlap.
 const LANES: usize = 16;
 
 /// Enough for nearly every piece; the others are inverted with care.
@@ -33,14 +34,18 @@ impl Stretch {
         Self { span, last_level, start: value, width: 0.0, first_level: 0.0, mass: 1.0, profile }
     }
 
-    /// What lies strictly between two points with no knot or atom between them, if it has mass.
+    fn holds(&self, point: f64) -> bool {
+        self.span.0 < point && point < self.span.1
+    }
+
+    /// What lies strictly between two points with no knot or atom between them, if a piece does.
     fn between(fitted: &Fitted, span: (f64, f64)) -> Option<Self> {
         let shape = &fitted.shape;
         let piece = shape.piece_of(span.1).filter(|&piece| shape.knots[piece] <= span.0)?;
         let (start, mass) = (shape.knots[piece], fitted.continuous() * shape.mass[piece]);
         let level = fitted.cdf(span.0);
         let level_at = |point| level + fitted.continuous() * (shape.cdf_at(point) - shape.cdf_at(span.0));
-        (mass > 0.0).then(|| Self {
+        Some(Self {
             span,
             last_level: level_at(span.1),
             start,
@@ -52,14 +57,21 @@ impl Stretch {
     }
 }
 
-pub struct QuantileTable<'a> {
+pub struct Lookup<'a> {
     fitted: &'a Fitted,
     stretches: Vec<Stretch>,
+    /// Where each stretch ends, packed for searching.
+    ends: Vec<f64>,
     /// For evenly spaced levels, the first stretch that reaches each.
     guides: Vec<usize>,
 }
 
-impl<'a> QuantileTable<'a> {
+impl<'a> Lookup<'a> {
+    /// Whether the table saves more time on `count` points than it takes to build.
+    pub fn pays(fitted: &Fitted, count: usize) -> bool {
+        count > 8 * (fitted.shape.pieces() + fitted.atoms.len())
+    }
+
     pub fn new(fitted: &'a Fitted) -> Self {
         let atoms: Vec<f64> = fitted.atoms.iter().map(|atom| atom.value).collect();
         let points = sorted_distinct([&fitted.shape.knots[..], &atoms].concat());
@@ -84,7 +96,66 @@ impl<'a> QuantileTable<'a> {
             reached
         };
         let guides = (0..=count).map(guide).collect();
-        Self { fitted, stretches, guides }
+        let ends = stretches.iter().map(|stretch| stretch.span.1).collect();
+        Self { fitted, stretches, ends, guides }
+    }
+
+    /// Replaces each point by its density. NaN stays as it is, here and below.
+    pub fn densities(&self, points: &mut [f64]) {
+        let inside =
+            |stretch: &Stretch, position| stretch.mass * stretch.profile.height(position) / stretch.width;
+        self.evaluate(points, 0.0, inside, Fitted::density);
+    }
+
+    /// Replaces each point by its level of the distribution function.
+    pub fn levels(&self, points: &mut [f64]) {
+        let inside = |stretch: &Stretch, position| {
+            let level = stretch.first_level + stretch.mass * stretch.profile.share_before(position);
+            level.clamp(0.0, stretch.last_level.min(1.0))
+        };
+        self.evaluate(points, 1.0, inside, Fitted::cdf);
+    }
+
+    /// Applies a function that is 0 before the first stretch and `beyond` after the last.
+    fn evaluate(
+        &self,
+        points: &mut [f64],
+        beyond: f64,
+        inside: impl Fn(&Stretch, f64) -> f64,
+        elsewhere: impl Fn(&Fitted, f64) -> f64,
+    ) {
+        let last = self.ends.len() - 1;
+        let mut latest = &self.stretches[0];
+        for points in points.chunks_mut(LANES) {
+            // Ordered points mostly stay in one stretch, and need no search.
+            let found = (!points.iter().all(|&point| latest.holds(point))).then(|| self.search(points));
+            for (lane, point) in points.iter_mut().enumerate() {
+                latest = found.map_or(latest, |found| &self.stretches[found[lane]]);
+                if latest.holds(*point) {
+                    *point = inside(latest, (*point - latest.start) / latest.width);
+                } else if *point < self.stretches[0].span.0 {
+                    *point = 0.0;
+                } else if *point > self.ends[last] {
+                    *point = beyond;
+                } else if !point.is_nan() {
+                    *point = elsewhere(self.fitted, *point);
+                }
+            }
+        }
+    }
+
+    /// For each point, the first stretch that does not end before it, or else the last.
+    fn search(&self, points: &[f64]) -> [usize; LANES] {
+        let (mut found, mut open) = ([0; LANES], self.ends.len());
+        while open > 1 {
+            let half = open / 2;
+            for (first, &point) in found.iter_mut().zip(points) {
+                // The sign bit, because a comparison would compile to an unpredictable branch.
+                *first += half * ((self.ends[*first + half - 1] - point).to_bits() >> 63) as usize;
+            }
+            open -= half;
+        }
+        found
     }
 
     #[inline]
@@ -96,8 +167,8 @@ impl<'a> QuantileTable<'a> {
         &self.stretches[first + passed]
     }
 
-    /// Replaces each level by its quantile. NaN stays as it is.
-    pub fn invert(&self, levels: &mut [f64]) {
+    /// Replaces each level by its quantile.
+    pub fn quantiles(&self, levels: &mut [f64]) {
         levels.chunks_mut(LANES).for_each(|levels| self.invert_lanes(levels));
     }
 
@@ -135,9 +206,19 @@ mod tests {
         let at_atoms = fitted.atoms.iter().map(|atom| fitted.cdf(atom.value));
         let levels: Vec<f64> = (0..=997).map(|step| f64::from(step) / 997.0).chain(at_atoms).collect();
         let mut quantiles = levels.clone();
-        QuantileTable::new(fitted).invert(&mut quantiles);
+        Lookup::new(fitted).quantiles(&mut quantiles);
         for (level, quantile) in levels.into_iter().zip(quantiles) {
             assert!((quantile - fitted.quantile(level)).abs() < 1e-9, "at level {level}");
+        }
+        let ordered = (-2000..=10_000).map(|step| f64::from(step) / 1000.0);
+        let scrambled = (0..1200).map(|step| f64::from(step * 371 % 1200 - 200) / 100.0);
+        let points: Vec<f64> = ordered.chain(scrambled).chain([f64::NEG_INFINITY, f64::INFINITY]).collect();
+        let (mut densities, mut levels) = (points.clone(), points.clone());
+        Lookup::new(fitted).densities(&mut densities);
+        Lookup::new(fitted).levels(&mut levels);
+        for (index, point) in points.into_iter().enumerate() {
+            assert!((densities[index] - fitted.density(point)).abs() < 1e-14, "density at {point}");
+            assert!((levels[index] - fitted.cdf(point)).abs() < 1e-14, "level at {point}");
         }
     }
 
@@ -150,7 +231,7 @@ mod tests {
     }
 
     #[test]
-    fn agrees_with_one_level_at_a_time() {
+    fn agrees_with_one_point_at_a_time() {
         assert_agrees(&Fitted::new(two_hills_and_a_gap(), Vec::new()));
     }
 

@@ -11,7 +11,7 @@ mod tabulate;
 mod tests;
 
 pub use fitted::Fitted;
-pub use lookup::QuantileTable;
+pub use lookup::Lookup;
 pub use shape::Shape;
 pub use tabulate::{tabulate, tabulate_density, tabulate_distribution, Sampler};
 
