@@ -69,9 +69,9 @@ test_that("one stray point sways the likelihood, and not the robust criteria", {
 test_that("the choice of family follows the truth", {
   candidates <- built_in_families()[c("kernel", "histogram", "irregular", "projection", "wavelet")]
   steps <- seeded(1, runif(5000) + sample(0:3, 5000, TRUE, c(5, 1, 3, 0.5)))
-  expect_match(vfold_density(steps, candidates)$label, "histogram|haar", ignore.case = TRUE)
+  expect_match(vfold_density(steps, candidates)$label, "bins|Haar")
   smooth <- vfold_density(two_hills(5000), candidates)
-  expect_no_match(smooth$label, "histogram|haar", ignore.case = TRUE)
+  expect_no_match(smooth$label, "bins|Haar")
 })
 
 test_that("each family works under each criterion, with weights and bounds", {
