@@ -49,3 +49,16 @@ samples_of <- function(density, n) {
 gaussian_estimate <- function(x, bw) {
   vfold_density(x, est_kernel(bw), V = 2, repeats = 1, criterion = "ls", resolution = 0)
 }
+
+# A fixed seed gives every sample of one size the same pattern of folds. This varies it.
+seed_for <- function(x) which.min(x) * length(x) + which.max(x)
+
+reference_names <- function() reference_density()$id
+
+# Methods by sizes: the geometric mean, over densities, of the risk over the `baseline` method's.
+# A density on which either of the two never gave a fit is left out.
+relative_risks <- function(study, baseline) {
+  risks <- tapply(study$risk, study[c("method", "n", "density")], identity)
+  ratios <- sweep(risks, 2:3, risks[baseline, , ], `/`)
+  apply(ratios, 1:2, geometric_mean)[unique(as.character(study$method)), , drop = FALSE]
+}

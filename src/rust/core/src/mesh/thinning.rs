@@ -59,3 +59,23 @@ fn typical(mut weights: Vec<f64>) -> f64 {
     let half = 0.500_001 * before[weights.len()];
     weights.get(before[1..].partition_point(|&weight| weight < half)).copied().unwrap_or(0.0)
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::estimators::testing::{prepared, uniform};
+    use crate::mesh::{graded_edges, Mesh};
+    use crate::sample::folds::Fold;
+    use crate::sample::WHOLE_LINE;
+
+    #[test]
+    fn a_few_cells_stand_for_a_heavy_tail() {
+        let cauchy: Vec<f64> = uniform(2000, 1).iter().map(|u| (std::f64::consts::PI * u).tan()).collect();
+        let data = prepared(&cauchy, WHOLE_LINE, None);
+        let [full, thinned] = [usize::MAX, 240].map(|light_cells| Mesh::new(&data, graded_edges(&data, 0.05, 5.0, 1000), light_cells));
+        assert!(2 * thinned.edges.len() < full.edges.len());
+        let everything = Fold((0..data.blocks.len()).map(|block| (block, 1.0)).collect());
+        let counted: f64 = thinned.validation(&data, &everything).iter().map(|held| held.share * thinned.counts[held.cell]).sum();
+        assert!((counted - 1.0).abs() < 0.03);
+        assert!((thinned.counts.iter().sum::<f64>() - full.counts.len() as f64).abs() < 0.5);
+    }
+}

@@ -7,6 +7,8 @@ mod average;
 mod lineup;
 mod panel;
 mod screening;
+#[cfg(test)]
+mod tests;
 
 use super::BoxedFamily;
 use crate::runner::Runner;

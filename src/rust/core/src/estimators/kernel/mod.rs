@@ -3,6 +3,8 @@
 mod grid;
 mod lattice;
 mod shapes;
+#[cfg(test)]
+mod tests;
 
 pub use grid::fallback_bandwidth;
 pub use shapes::Kernel;

@@ -3,6 +3,8 @@
 
 mod ends;
 mod stage;
+#[cfg(test)]
+mod tests;
 mod warp;
 mod wild;
 
