@@ -1,10 +1,9 @@
 //! Regular histograms: equal bins over the bulk, and wide ones for wild values.
 
-use super::span::{keep_cells_whole, Span};
+use super::span::{counts_up_to, keep_cells_whole, Span};
 use super::{Family, LawSink};
 use crate::law::Shape;
-use crate::mesh::graded_edges;
-use crate::numeric::{counted, growing_counts};
+use crate::numeric::counted;
 use crate::sample::Data;
 use crate::Result;
 
@@ -17,8 +16,9 @@ const MOST_DEFAULT_BINS: usize = 10_000;
 const EXACT_DEFAULT_EDGES: usize = 1_500;
 const EXACT_GIVEN_EDGES: usize = 50_000;
 
-/// Otherwise the mesh has this many cells for each width of the data's detail.
-const CELLS_PER_DETAIL: f64 = 3.0;
+/// A scale with so few steps, and this many rows for each, is always drawn a bin to a step.
+const SHORT_SCALE: f64 = 7.5;
+const ROWS_PER_STEP: f64 = 1.49;
 
 #[derive(Debug, Clone, Copy)]
 struct Candidate {
@@ -32,20 +32,20 @@ pub struct Histogram {
     span: Span,
     /// Whether `span` serves every fold.
     keeps_span: bool,
-    exact_edges: usize,
+    is_default: bool,
 }
 
 impl Histogram {
     /// `alone` says that only histograms compete, so that one interval may serve all folds.
     pub fn new(data: &Data, bins: Option<Vec<usize>>, alone: bool) -> Self {
         let span = Span::of_sample(data);
-        let exact_edges = if bins.is_some() { EXACT_GIVEN_EDGES } else { EXACT_DEFAULT_EDGES };
+        let is_default = bins.is_none();
         let candidates = match bins {
             Some(bins) => bins.into_iter().map(|bins| Candidate { bins: bins.max(1), units: None }).collect(),
             None => default_grid(data, &span),
         };
         let bounded = (data.support.1 - data.support.0).is_finite();
-        Self { candidates, span, keeps_span: alone || bounded, exact_edges }
+        Self { candidates, span, keeps_span: alone || bounded, is_default }
     }
 
     fn breaks(&self, candidate: usize, span: &Span, data: &Data) -> Vec<f64> {
@@ -61,11 +61,14 @@ fn default_grid(data: &Data, span: &Span) -> Vec<Candidate> {
     let rows: usize = data.blocks.iter().map(|block| block.rows as usize).sum();
     let allowed = rows.saturating_sub(span.outer_bins()).clamp(1, MOST_DEFAULT_BINS);
     let most = ((FINEST * span.length() / data.detail()) as usize).clamp(allowed.min(4), allowed);
-    let counts = growing_counts(most, GRID_RATIO).into_iter();
+    let counts = counts_up_to(most, GRID_RATIO).into_iter();
     if data.unit == 0.0 {
         return counts.map(|bins| Candidate { bins, units: None }).collect();
     }
     let (_, cells) = lattice(data, span);
+    if cells < SHORT_SCALE && allowed as f64 > ROWS_PER_STEP * cells {
+        return vec![Candidate { bins: cells as usize, units: Some(1.0) }];
+    }
     let mut widths: Vec<f64> = counts.chain([most]).map(|bins| (cells / bins as f64).ceil()).collect();
     widths.dedup();
     let with_width = |units: f64| Candidate { bins: (cells / units).ceil() as usize, units: Some(units) };
@@ -113,23 +116,14 @@ impl Family for Histogram {
     }
 
     fn edges(&self, data: &Data) -> Vec<f64> {
-        let mut edges = self.span.landmarks();
-        let mut room = if self.keeps_span { self.exact_edges } else { 0 };
-        let mut finest_left_off = 0;
-        for (index, candidate) in self.candidates.iter().enumerate() {
-            if candidate.bins <= room {
-                room -= candidate.bins;
-                edges.extend(self.breaks(index, &self.span, data));
-            } else {
-                finest_left_off = finest_left_off.max(candidate.bins);
-            }
+        let counts = || self.candidates.iter().map(|candidate| candidate.bins);
+        let room = if self.is_default { EXACT_DEFAULT_EDGES } else { EXACT_GIVEN_EDGES };
+        if self.keeps_span && counts().sum::<usize>() <= room {
+            return (0..self.candidates.len())
+                .flat_map(|index| self.breaks(index, &self.span, data))
+                .collect();
         }
-        if finest_left_off > 0 {
-            let narrowest = self.span.length() / finest_left_off as f64;
-            let width = narrowest.min(data.detail().max(narrowest) / CELLS_PER_DETAIL);
-            edges.extend(graded_edges(data, width, 0.2 * self.span.length(), 400));
-        }
-        edges
+        self.span.mesh(data, counts().max().filter(|_| !self.is_default))
     }
 
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
@@ -173,6 +167,12 @@ mod tests {
         });
         assert_eq!(wild[..13], clean);
         assert!(wild.len() == 14 && wild[13] > 1e12);
+    }
+
+    #[test]
+    fn a_short_scale_gets_a_bin_for_each_value() {
+        let data = prepared(&[[3.0; 10], [4.0; 10]].concat(), WHOLE_LINE, None);
+        assert_eq!(Histogram::new(&data, None, true).parameters(), [2.0]);
     }
 
     #[test]

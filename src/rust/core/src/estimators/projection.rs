@@ -1,10 +1,10 @@
 //! Projection estimators: the first terms of a trigonometric series, cut off at zero and rescaled.
 
-use super::span::Span;
+use super::span::{counts_up_to, Span};
 use super::{Family, LawSink};
 use crate::error::named_options;
 use crate::law::{BoxedLaw, Shape};
-use crate::numeric::{counted, growing_counts};
+use crate::numeric::counted;
 use crate::sample::Data;
 use crate::Result;
 use realfft::num_complex::Complex64;
@@ -42,6 +42,7 @@ const MOST_CELLS: Fineness = Fineness { binned: 1 << 14, drawn: 1 << 12 };
 
 pub struct Projection {
     terms: Vec<usize>,
+    is_default: bool,
     basis: Basis,
     span: Span,
     /// Remembers its plans, which cost more than the transforms.
@@ -51,8 +52,9 @@ pub struct Projection {
 impl Projection {
     pub fn new(data: &Data, terms: Option<Vec<usize>>, basis: Basis) -> Self {
         let span = Span::of_sample(data);
+        let is_default = terms.is_none();
         let terms = terms.unwrap_or_else(|| default_grid(data, &span, basis));
-        Self { terms, basis, span, planner: Mutex::new(RealFftPlanner::new()) }
+        Self { terms, is_default, basis, span, planner: Mutex::new(RealFftPlanner::new()) }
     }
 
     /// A cosine series is the Fourier series of the data and their mirror image.
@@ -125,9 +127,9 @@ fn default_grid(data: &Data, span: &Span, basis: Basis) -> Vec<usize> {
     let rounding_cells = span.length() / data.unit + 0.01;
     let most = (wanted.min(rounding_cells) as usize).clamp(1, MOST_DEFAULT_TERMS);
     match basis {
-        Basis::Cosine => growing_counts(most, GRID_RATIO),
+        Basis::Cosine => counts_up_to(most, GRID_RATIO),
         // A cosine comes with its sine.
-        Basis::Fourier => growing_counts(most.div_ceil(2), GRID_RATIO).iter().map(|k| 2 * k - 1).collect(),
+        Basis::Fourier => counts_up_to(most.div_ceil(2), GRID_RATIO).iter().map(|k| 2 * k - 1).collect(),
     }
 }
 
@@ -148,10 +150,8 @@ impl Family for Projection {
         counted(self.terms[candidate], noun)
     }
 
-    fn edges(&self, _: &Data) -> Vec<f64> {
-        // Ripples reach where there are no data, so the cells are equal all over the core.
-        let longest = self.terms.iter().copied().fold(24, usize::max);
-        self.span.mesh(2 * longest)
+    fn edges(&self, data: &Data) -> Vec<f64> {
+        self.span.mesh(data, self.terms.iter().copied().max().filter(|_| !self.is_default))
     }
 
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {

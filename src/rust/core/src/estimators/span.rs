@@ -1,7 +1,8 @@
 //! The interval on which histograms and series estimators work, and the wide bins outside it.
 
 use crate::law::Shape;
-use crate::numeric::evenly;
+use crate::mesh::graded_edges;
+use crate::numeric::{evenly, growing_counts};
 use crate::sample::{Block, Data, Support};
 
 /// The fences stand this many widths of the bulk away from it.
@@ -17,6 +18,11 @@ const PADDING_BLOCKS: usize = 5;
 
 /// Each outer bin reaches this many times as far as the first value in it.
 const OUTER_GROWTH: f64 = 2.9;
+
+/// The fineness of the mesh.
+const CELLS_PER_DETAIL: f64 = 3.0;
+const LEAST_CELLS: f64 = 40.0;
+const EDGES_IN_GAPS: usize = 100;
 
 /// A core interval that holds the bulk, and wide outer bins for the values far from it.
 #[derive(Debug, Clone)]
@@ -109,13 +115,17 @@ impl Span {
         evenly(self.lo, self.hi, count).collect()
     }
 
-    /// Edges of `count` equal cells of the core, of the outer bins, and of a few cells past each
-    /// end, where the span of a fold may reach.
-    pub fn mesh(&self, count: usize) -> Vec<f64> {
-        let distances = [1.0, 2.0, 4.0].map(|cells| cells * self.length() / count as f64);
-        let mut edges = self.around(&self.cells(count));
-        edges.extend(distances.into_iter().flat_map(|distance| [self.lo - distance, self.hi + distance]));
-        edges
+    /// Edges that resolve the data's detail all over the core. Families with default grids share
+    /// them, so that the mesh does not grow with each. One whose user asked for `features` equal
+    /// parts of the core gets cells finer than those too.
+    pub fn mesh(&self, data: &Data, features: Option<usize>) -> Vec<f64> {
+        let shared = (data.detail() / CELLS_PER_DETAIL).min(self.length() / LEAST_CELLS);
+        // The span of a fold may reach a little further than this one.
+        let margin = 0.1 * self.length();
+        let mut edges = graded_edges(data, shared, 2.0 * margin, EDGES_IN_GAPS);
+        edges.retain(|edge| (self.lo - margin..self.hi + margin).contains(edge));
+        edges.extend(features.into_iter().flat_map(|count| self.cells(2 * count.max(1))));
+        self.around(&[&[self.lo, self.hi], &edges[..]].concat())
     }
 
     /// Breaks of the core with those of the outer bins on each side.
@@ -171,6 +181,13 @@ fn outer_reaches(distances: impl Iterator<Item = f64>) -> Vec<f64> {
         *last = 1.01 * farthest;
     }
     reaches
+}
+
+/// Default numbers of bins or terms, in steps of about `ratio` up to `most`. Those far under it
+/// cannot win, and are left out.
+pub fn counts_up_to(most: usize, ratio: f64) -> Vec<usize> {
+    const WIDEST_GRID: usize = 40;
+    growing_counts(most, ratio).into_iter().filter(|count| count * WIDEST_GRID >= most).collect()
 }
 
 /// `length` rounded down to a multiple of the recording `unit`, if there is one.

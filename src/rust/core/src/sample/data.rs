@@ -197,8 +197,13 @@ impl Data {
 
     /// The weight at or below each of the sorted `points`.
     pub fn cdf(&self, points: &[f64]) -> Vec<f64> {
+        /// Where points are far fewer than blocks, most blocks are passed this many at a time.
+        const STRIDE: usize = 16;
         let mut passed = 0;
         let below = |&point: &f64| {
+            while self.blocks.get(passed + STRIDE).is_some_and(|block| block.hi <= point) {
+                passed += STRIDE;
+            }
             passed += self.blocks[passed..].iter().take_while(|block| block.hi <= point).count();
             match self.blocks.get(passed) {
                 Some(block) if block.lo < point => {

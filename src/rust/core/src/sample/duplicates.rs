@@ -8,8 +8,12 @@ use crate::numeric::order_statistic;
 /// Noise less than this many times that of independent rows is taken for theirs.
 const LEAST_INFLATION: f64 = 1.4;
 
-/// Excess noise must also be this many standard errors from none.
-const STANDARD_ERRORS: f64 = 3.5;
+/// Excess noise must also be this many standard errors from none. The bar is low, since a false
+/// alarm costs a little smoothing and a miss costs a comb.
+const STANDARD_ERRORS: f64 = 2.0;
+
+/// A larger chi-square is a peak or a jump, and must not decide for the whole sample.
+const MOST_CHI_SQUARE: f64 = 8.0;
 
 /// Below this many rows a cell, counts are too small to be treated as normal.
 const WELL_FILLED: f64 = 8.0;
@@ -72,13 +76,11 @@ pub fn common_divisor(cells: &[Block]) -> Option<u32> {
 
 /// The mean chi-square of successive cells, empty ones included. It is 1 for independent rows.
 fn inflation_of_pairs(cells: &[Block]) -> f64 {
-    /// A larger chi-square is a peak or a jump, and must not decide for the whole sample.
-    const MOST_CHI_SQUARE: f64 = 8.0;
     let (mut sum, mut variance, mut pairs) = (0.0, 0.0, 0.0);
     let mut add = |a: f64, b: f64| {
         sum += ((a - b).powi(2) / (a + b)).min(MOST_CHI_SQUARE);
-        // Twice the chi-square's own, since each cell is in two pairs.
-        variance += 4.0 - 4.0 / (a + b);
+        // Half as much again as the chi-square's own, since each cell is in two pairs.
+        variance += 3.0 - 3.0 / (a + b);
         pairs += 1.0;
     };
     for pair in cells.windows(2) {
@@ -95,28 +97,30 @@ fn inflation_of_pairs(cells: &[Block]) -> f64 {
     }
 }
 
-/// Fourth differences of root counts ignore any smooth shape, and their median ignores jumps.
+/// The mean chi-square of fourth differences of root counts, which ignore any smooth shape.
 fn inflation_of_differences(cells: &[Block]) -> f64 {
     const WEIGHTS: [f64; 5] = [1.0, -4.0, 6.0, -4.0, 1.0];
-    /// The median square for Poisson counts: the weights' squares, the variance of a root count,
-    /// and the median of chi-square.
-    const POISSON_MEDIAN: f64 = 70.0 * 0.25 * 0.455;
+    /// The sum of the weights' squares, times the variance of the root of a Poisson count.
+    const POISSON_VARIANCE: f64 = 70.0 * 0.25;
+    const CHI_SQUARE_MEDIAN: f64 = 0.455;
+    /// The variance that each square adds to their sum, given how successive ones overlap.
+    const VARIANCE_OF_SQUARE: f64 = 5.3;
     const LEAST_DIFFERENCES: usize = 16;
-    let difference =
-        |run: &[Block]| run.iter().zip(WEIGHTS).map(|(cell, weight)| weight * rows(cell).sqrt()).sum();
-    let is_even =
-        |run: &&[Block]| run.windows(2).all(|pair| touch(pair) && alike(pair[0].width(), pair[1].width()));
-    let runs = cells.windows(WEIGHTS.len()).filter(is_even);
-    let mut squares: Vec<f64> = runs.map(difference).map(|difference: f64| difference.powi(2)).collect();
+    let chi_square = |run: &[Block]| {
+        let difference: f64 = run.iter().zip(WEIGHTS).map(|(cell, weight)| weight * rows(cell).sqrt()).sum();
+        difference * difference / POISSON_VARIANCE
+    };
+    let is_even = |run: &&[Block]| run.windows(2).all(|pair| touch(pair) && alike(pair[0].width(), pair[1].width()));
+    let mut squares: Vec<f64> = cells.windows(WEIGHTS.len()).filter(is_even).map(chi_square).collect();
     if squares.len() < LEAST_DIFFERENCES {
         return 1.0;
     }
-    let inflation = order_statistic(&mut squares, 0.5) / POISSON_MEDIAN;
-    // On the log scale, for the median of squares that overlap.
-    let standard_error = 3.5 / (squares.len() as f64).sqrt();
-    if inflation.ln() < STANDARD_ERRORS * standard_error {
-        1.0
-    } else {
+    let count = squares.len() as f64;
+    let most = MOST_CHI_SQUARE * (order_statistic(&mut squares, 0.5) / CHI_SQUARE_MEDIAN).max(1.0);
+    let inflation = squares.iter().map(|square| square.min(most)).sum::<f64>() / count;
+    if inflation > 1.0 + STANDARD_ERRORS * (VARIANCE_OF_SQUARE / count).sqrt() {
         inflation
+    } else {
+        1.0
     }
 }

@@ -150,7 +150,8 @@ fn answers_follow_a_change_of_scale() {
         if lo == hi || case.entry == Entry::Scores {
             return Ok(());
         }
-        let factor = [1e-290, 0.1, 2.54, 1e290][case.values.len() % 4];
+        // Doubles must hold the result too, and a fitted tail may reach very far.
+        let factor = [1e-290, 0.1, 2.54, 1e200][case.values.len() % 4];
         match [case, &case.scaled(factor)].map(|case| answer(case, 1).map(lengths)) {
             [Ok(plain), Ok(scaled)] => {
                 let agree = |(a, b): (&f64, &f64)| (a - b / factor).abs() <= 1e-6 * a.abs().max(hi - lo);

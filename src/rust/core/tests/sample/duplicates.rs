@@ -3,19 +3,32 @@ use rand_distr::{Cauchy, Exp1, Poisson, StandardUniform, Zipf};
 
 const SIZES: [usize; 5] = [30, 200, 1500, 5000, 100_000];
 
+/// The effective size of the samples that `make` gives, over their rows, on average.
+fn mean_share(n: usize, make: impl Fn(usize, u64) -> Vec<f64>) -> f64 {
+    (0..seeds_for(n)).map(|seed| size(&make(n, seed)) / n as f64).sum::<f64>() / seeds_for(n) as f64
+}
+
 #[test]
-fn independent_rows_count_in_full() {
-    let in_full = |values: Vec<f64>| is_near(size(&values), values.len() as f64, 0.02);
-    assert_usually(&SIZES, |n, seed| in_full(draw(StandardUniform, n, seed)));
-    assert_usually(&SIZES, |n, seed| in_full(draw(Poisson::new(4.0).unwrap(), n, seed)));
-    assert_usually(&SIZES, |n, seed| in_full(draw(Zipf::new(1e6, 1.5).unwrap(), n, seed)));
-    assert_usually(&SIZES, |n, seed| in_full(mapped(&normal(5.0, 1.0, n, seed), |x| f64::from(x as f32))));
+fn exact_rows_count_in_full() {
+    assert_usually(&SIZES, |n, seed| is_near(size(&draw(StandardUniform, n, seed)), n as f64, 1e-9));
+    let single_precision = |n, seed| mapped(&normal(5.0, 1.0, n, seed), |x| f64::from(x as f32));
+    assert_usually(&SIZES, |n, seed| is_near(size(&single_precision(n, seed)), n as f64, 0.02));
+}
+
+/// The test for copies gives a false alarm now and then, which may halve the size.
+#[test]
+fn rounded_rows_count_nearly_in_full() {
+    let check = |kind: &str, make: &dyn Fn(usize, u64) -> Vec<f64>| {
+        for n in [200, 1500, 5000] {
+            assert!(mean_share(n, make) > 0.9, "{kind}, n = {n}: {}", mean_share(n, make));
+        }
+    };
+    check("Poisson", &|n, seed| draw(Poisson::new(4.0).unwrap(), n, seed));
+    check("Zipf", &|n, seed| draw(Zipf::new(1e6, 1.5).unwrap(), n, seed));
     for unit in [1e-5, 0.001, 0.02, 0.3] {
-        assert_usually(&SIZES[1..], |n, seed| in_full(rounded(&normal(0.0, 1.0, n, seed), unit)));
-        assert_usually(&SIZES[1..], |n, seed| in_full(rounded(&draw(Exp1, n, seed), unit)));
-        assert_usually(&SIZES[1..], |n, seed| {
-            in_full(rounded(&draw(Cauchy::new(0.0, 1.0).unwrap(), n, seed), unit))
-        });
+        check("normal", &|n, seed| rounded(&normal(0.0, 1.0, n, seed), unit));
+        check("exponential", &|n, seed| rounded(&draw(Exp1, n, seed), unit));
+        check("Cauchy", &|n, seed| rounded(&draw(Cauchy::new(0.0, 1.0).unwrap(), n, seed), unit));
     }
 }
 
@@ -36,4 +49,12 @@ fn a_resample_counts_for_half() {
         |values: Vec<f64>, seed| is_near(size(&resampled(&values, seed)), values.len() as f64 / 2.0, 0.3);
     assert_usually(&SIZES[1..], |n, seed| half(normal(0.0, 1.0, n, seed), seed));
     assert_usually(&SIZES[1..], |n, seed| half(rounded(&normal(0.0, 1.0, n, seed), 0.001), seed));
+}
+
+#[test]
+fn a_resample_of_coarse_data_counts_for_less() {
+    for n in [100, 1000, 5000] {
+        let share = mean_share(n, |n, seed| resampled(&rounded(&normal(0.0, 1.0, n, seed), 0.1), seed));
+        assert!((0.4..0.75).contains(&share), "n = {n}: {share}");
+    }
 }

@@ -13,7 +13,9 @@ use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use vfold_core::runner::Runner;
 use vfold_core::sample::{Input, Sample};
 
-const SEEDS: u64 = 40;
+fn seeds_for(n: usize) -> u64 {
+ if n > 10_000 { 3 } else { 40 }
+}
 
 fn draw(law: impl Distribution<f64>, n: usize, seed: u64) -> Vec<f64> {
     Generator::seed_from_u64(seed).sample_iter(law).take(n).collect()
@@ -60,7 +62,7 @@ fn is_near(found: f64, truth: f64, share: f64) -> bool {
 #[track_caller]
 fn assert_usually(sizes: &[usize], holds: impl Fn(usize, u64) -> bool) {
     for &n in sizes {
-        let seeds = if n > 10_000 { 3 } else { SEEDS };
+        let seeds = seeds_for(n);
         let failed: Vec<u64> = (0..seeds).filter(|&seed| !holds(n, seed)).collect();
         assert!(failed.len() as u64 <= seeds / 20, "n = {n} fails for seeds {failed:?}");
     }

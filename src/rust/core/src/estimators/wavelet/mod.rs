@@ -52,8 +52,7 @@ pub struct Wavelets {
     wavelet: Wavelet,
     rule: Rule,
     span: Span,
-    /// How many coefficients describe the core, and on how many cells. Both are powers of two.
-    details: usize,
+    /// How many cells divide the core: a power of two.
     cells: usize,
     variances: Variances,
 }
@@ -68,12 +67,12 @@ impl Wavelets {
         };
         let wanted = (per_detail * span.length() / data.detail()).clamp(8.0, MOST_DETAILS);
         let allowed = wanted.min(data.size + 0.5).min(span.length() / data.unit + 0.01);
-        let details = 1 << (allowed as usize).max(1).ilog2();
+        let details: usize = 1 << (allowed as usize).max(1).ilog2();
         let cells = details * cells_each;
         // The signal is the cells and their mirror image, so that the two ends never meet.
         let variances = Variances::new(wavelet, 2 * details, 2 * cells);
         let thresholds = thresholds.unwrap_or_else(|| rule.default_thresholds());
-        Self { thresholds, wavelet, rule, span, details, cells, variances }
+        Self { thresholds, wavelet, rule, span, cells, variances }
     }
 
     /// Equal cells, except that Haar's steps fall between recorded values where they all can.
@@ -135,8 +134,8 @@ impl Family for Wavelets {
         true
     }
 
-    fn edges(&self, _: &Data) -> Vec<f64> {
-        self.span.mesh(2 * self.details.max(16))
+    fn edges(&self, data: &Data) -> Vec<f64> {
+        self.span.mesh(data, None)
     }
 
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
