@@ -64,18 +64,18 @@ custom_labels <- function(params) {
 }
 
 # Adds the function through which Rust gets the table of a candidate, fitted to sorted values.
-with_trainer <- function(spec, seed) {
+with_trainer <- function(spec, request) {
   spec$log <- new.env()
   spec$train <- for_rust(function(index, x, weights, fold) {
     what <- paste0(
       "The candidate \"", spec$labels[index], "\", ",
       if (fold == 0) "on the whole sample," else paste0("in fold ", fold, ",")
     )
-    run_users_code(what, seed, spec$log, {
+    run_users_code(what, request$seed, spec$log, {
       density <- call_fit(spec$fit, x, spec$grid[[index]], weights)
-      table <- as_table(density, "fit(x, param)", mass_hints(x))
-      if (length(table$shape$mass) == 0L) {
-        abort("density", "`fit(x, param)` has only atoms. Return a density.")
+      table <- list(shape = as_table(density, "fit(x, param)", mass_hints(x))$shape)
+      if (length(table$shape$mass) == 0L || diff(from_rust(rust_fit_cdf(table, request$bounds))) == 0) {
+        abort("density", "`fit(x, param)` has no density within `bounds`. Return one that has.")
       }
       table
     })

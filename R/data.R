@@ -122,7 +122,7 @@ check_rows <- function(x, weights, folds, na.rm) {
 }
 
 check_one_per_row <- function(values, name, n) {
-  if (!is.atomic(values) || length(values) != n) {
+  if (!is.atomic(values) || is.raw(values) || length(values) != n) {
     abort(
       name, "`", name, "` must be a vector with one entry for each of the ", format_count(n),
       " values of `x`, not ", describe_value(values), "."

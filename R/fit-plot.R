@@ -10,7 +10,7 @@
 #' the plot's height.
 #'
 #' @param x A result of [vfold_density()].
-#' @param main,xlab,ylab,xlim,ylim,type,axes,xaxt As in [plot.default()]. `xlim` may have the class
+#' @param main,xlab,ylab,xlim,ylim,type,axes,xaxt,log As in [plot.default()]. `xlim` may have the class
 #'   of the data.
 #' @param col,lty,lwd The colour, type and width of the lines.
 #' @param fill The colour of a histogram's bars.
@@ -25,8 +25,14 @@
 #' @export
 plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xlim = NULL,
                                ylim = NULL, type = "l", col = "black", fill = "grey85", lty = 1,
-                               lwd = 1, zero.line = TRUE, axes = TRUE, xaxt = "s", ...) {
-  xlim <- if (is.null(xlim)) bulk_range(x) else as_numbers(xlim, "xlim", x$template)
+                               lwd = 1, zero.line = TRUE, axes = TRUE, xaxt = "s", log = "", ...) {
+  if (is.null(xlim)) {
+    xlim <- if (grepl("x", log) && x$range[1L] > 0) x$range else bulk_range(x)
+  }
+  xlim <- as_numbers(xlim, "xlim", x$template)
+  if (is.null(ylim)) {
+    ylim <- plot_height(x, xlim) * c(if (grepl("y", log)) 1e-4 else 0, 1)
+  }
   if (is.null(xlab)) {
     units <- if (inherits(x$template, "difftime")) paste0(" (", time_unit(x$template), ")")
     xlab <- paste0(x$data.name, units)
@@ -34,7 +40,7 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   is_calendar <- inherits(x$template, c("Date", "POSIXct"))
   graphics::plot(
     xlim, c(NA_real_, NA_real_),
-    type = "n", xlim = xlim, ylim = if (is.null(ylim)) c(0, plot_height(x, xlim)) else ylim,
+    type = "n", xlim = xlim, ylim = ylim, log = log,
     main = if (is.null(main)) wrap_title(x$label) else main, xlab = xlab, ylab = ylab,
     axes = axes, xaxt = if (is_calendar) "n" else xaxt, ...
   )

@@ -20,6 +20,7 @@
   zero.line = TRUE,
   axes = TRUE,
   xaxt = "s",
+  log = "",
   ...
 )
 
@@ -28,7 +29,7 @@
 \arguments{
 \item{x}{A result of \code{\link[=vfold_density]{vfold_density()}}.}
 
-\item{main, xlab, ylab, xlim, ylim, type, axes, xaxt}{As in \code{\link[=plot.default]{plot.default()}}. \code{xlim} may have the class
+\item{main, xlab, ylab, xlim, ylim, type, axes, xaxt, log}{As in \code{\link[=plot.default]{plot.default()}}. \code{xlim} may have the class
 of the data.}
 
 \item{col, lty, lwd}{The colour, type and width of the lines.}

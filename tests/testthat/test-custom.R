@@ -34,6 +34,8 @@ test_that("weights reach a fit as an argument, or else as a resample", {
 test_that("bounds cut a custom density", {
   fit <- vfold_density(abs(x), est_custom(function(x, param) dnorm), bounds = c(0, Inf))
   expect_equal(dvfold(c(-1, 1), fit), c(0, 2 * dnorm(1)), tolerance = 1e-3)
+  outside <- est_custom(function(x, param) dunif)
+  expect_refusal(vfold_density(9 + x, outside, bounds = c(2, 20)), "custom", "within `bounds`")
 })
 
 test_that("an error names the candidate and the fold, and keeps its text and cause", {
