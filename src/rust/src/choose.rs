@@ -48,8 +48,7 @@ fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) 
         let criteria = &names.iter().map(|name| name.parse()).collect::<Result<Vec<Criterion>>>()?;
         with_specs(candidates, |specs| {
             watched(required("threads") as usize, |runner| {
-                let keep_values = specs.iter().any(|spec| matches!(spec, Spec::Custom { .. }));
-                let sample = &Sample::prepare(input, keep_values, runner)?;
+                let sample = &Sample::prepare(input, Spec::needs(specs), runner)?;
                 work(Job { sample, specs, criteria, settings, runner })
             })
         })

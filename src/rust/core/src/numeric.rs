@@ -44,6 +44,15 @@ pub fn sorted_distinct(mut values: Vec<f64>) -> Vec<f64> {
     values
 }
 
+/// `length` rounded down to a multiple of the recording `unit`, if there is one.
+pub fn whole_units(length: f64, unit: f64) -> f64 {
+    if unit > 0.0 {
+        (length / unit + 1e-3).floor() * unit
+    } else {
+        length
+    }
+}
+
 /// Running sums, from 0 to the total.
 pub fn cumulate(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let mut total = 0.0;

@@ -8,7 +8,7 @@ use super::BoxedFamily;
 use crate::law::{tabulate, BoxedLaw};
 use crate::numeric::{evenly, sorted_distinct};
 use crate::runner::Runner;
-use crate::sample::{Data, Input, Sample, Support, WHOLE_LINE};
+use crate::sample::{Data, Input, Keep, Sample, Support, WHOLE_LINE};
 
 struct Case {
     name: &'static str,
@@ -26,7 +26,7 @@ impl Case {
         let values: Vec<f64> = self.values.iter().map(|value| factor * value).collect();
         let bounds = (factor * self.bounds.0, factor * self.bounds.1);
         let input = Input { weights: self.weights.as_deref(), bounds, ..Input::plain(&values) };
-        Sample::prepare(input, false, &Runner::unwatched(1)).unwrap().data.unwrap()
+        Sample::prepare(input, Keep::Fine, &Runner::unwatched(1)).unwrap().data.unwrap()
     }
 }
 

@@ -2,7 +2,7 @@
 
 use crate::law::Shape;
 use crate::mesh::graded_edges;
-use crate::numeric::{evenly, growing_counts};
+use crate::numeric::{evenly, growing_counts, whole_units};
 use crate::sample::{Block, Data, Support};
 
 /// The fences stand this many widths of the bulk away from it.
@@ -188,15 +188,6 @@ fn outer_reaches(distances: impl Iterator<Item = f64>) -> Vec<f64> {
 pub fn counts_up_to(most: usize, ratio: f64) -> Vec<usize> {
     const WIDEST_GRID: usize = 40;
     growing_counts(most, ratio).into_iter().filter(|count| count * WIDEST_GRID >= most).collect()
-}
-
-/// `length` rounded down to a multiple of the recording `unit`, if there is one.
-pub fn whole_units(length: f64, unit: f64) -> f64 {
-    if unit > 0.0 {
-        (length / unit + 1e-3).floor() * unit
-    } else {
-        length
-    }
 }
 
 /// Moves each inner break out of any rounding cell that it would split.

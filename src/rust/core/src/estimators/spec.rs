@@ -1,6 +1,7 @@
 //! What the user asked for, before any data are seen.
 
 use crate::law::Shape;
+use crate::sample::Keep;
 use crate::Result;
 
 /// The scale on which a smooth family works.
@@ -40,6 +41,18 @@ pub enum Spec<'a> {
 }
 
 impl Spec<'_> {
+    /// How much of a large sample the most demanding of the `specs` needs.
+    pub fn needs(specs: &[Self]) -> Keep {
+        let need = |spec: &Self| match spec {
+            Self::Kernel { bandwidths: None, scale, .. } if scale.transform == "none" && !scale.ends => {
+                Keep::Coarse
+            }
+            Self::Custom { .. } => Keep::Every,
+            _ => Keep::Fine,
+        };
+        specs.iter().map(need).max().unwrap_or(Keep::Fine)
+    }
+
     /// Whether the user gave tuning values that have an order, and so two ends.
     pub fn has_own_grid(&self) -> bool {
         match self {

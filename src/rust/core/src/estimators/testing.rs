@@ -3,7 +3,7 @@
 use super::Family;
 use crate::law::BoxedLaw;
 use crate::runner::Runner;
-use crate::sample::{Data, Input, Sample, Support};
+use crate::sample::{Data, Input, Keep, Sample, Support};
 use rand::{Rng, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
@@ -18,7 +18,7 @@ pub fn uniform(n: usize, seed: u64) -> Vec<f64> {
 
 pub fn prepared(values: &[f64], bounds: Support, resolution: Option<f64>) -> Data {
     let input = Input { bounds, resolution, ..Input::plain(values) };
-    Sample::prepare(input, false, &Runner::unwatched(1)).unwrap().data.unwrap()
+    Sample::prepare(input, Keep::Fine, &Runner::unwatched(1)).unwrap().data.unwrap()
 }
 
 pub fn fitted(family: &dyn Family, data: &Data, candidate: usize) -> BoxedLaw {

@@ -71,10 +71,15 @@ mod tests {
     fn a_few_cells_stand_for_a_heavy_tail() {
         let cauchy: Vec<f64> = uniform(2000, 1).iter().map(|u| (std::f64::consts::PI * u).tan()).collect();
         let data = prepared(&cauchy, WHOLE_LINE, None);
-        let [full, thinned] = [usize::MAX, 240].map(|light_cells| Mesh::new(&data, graded_edges(&data, 0.05, 5.0, 1000), light_cells));
+        let [full, thinned] = [usize::MAX, 240]
+            .map(|light_cells| Mesh::new(&data, graded_edges(&data, 0.05, 5.0, 1000), light_cells));
         assert!(2 * thinned.edges.len() < full.edges.len());
         let everything = Fold((0..data.blocks.len()).map(|block| (block, 1.0)).collect());
-        let counted: f64 = thinned.validation(&data, &everything).iter().map(|held| held.share * thinned.counts[held.cell]).sum();
+        let counted: f64 = thinned
+            .validation(&data, &everything)
+            .iter()
+            .map(|held| held.share * thinned.counts[held.cell])
+            .sum();
         assert!((counted - 1.0).abs() < 0.03);
         assert!((thinned.counts.iter().sum::<f64>() - full.counts.len() as f64).abs() < 0.5);
     }

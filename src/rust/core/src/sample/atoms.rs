@@ -42,8 +42,9 @@ pub fn take_off_lattice(blocks: &mut Vec<Block>, rounding: Rounding) -> Vec<Bloc
     }
     // An odd first or last value is often part of a design, such as a final visit.
     let inner = 1..blocks.len() - 1;
-    let inner_strays = strays.into_iter().rev().filter(|i| inner.contains(i));
-    inner_strays.filter_map(|i| could_be_atom(&blocks[i]).then(|| blocks.remove(i))).collect()
+    let is_atom = |i: &usize| inner.contains(i) && could_be_atom(&blocks[*i]);
+    let atoms: Vec<usize> = strays.into_iter().filter(is_atom).collect();
+    atoms.into_iter().rev().map(|i| blocks.remove(i)).collect()
 }
 
 /// Takes out the values that stand out. One between two successive values would leave a notch,

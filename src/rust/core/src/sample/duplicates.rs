@@ -110,7 +110,8 @@ fn inflation_of_differences(cells: &[Block]) -> f64 {
         let difference: f64 = run.iter().zip(WEIGHTS).map(|(cell, weight)| weight * rows(cell).sqrt()).sum();
         difference * difference / POISSON_VARIANCE
     };
-    let is_even = |run: &&[Block]| run.windows(2).all(|pair| touch(pair) && alike(pair[0].width(), pair[1].width()));
+    let is_even =
+        |run: &&[Block]| run.windows(2).all(|pair| touch(pair) && alike(pair[0].width(), pair[1].width()));
     let mut squares: Vec<f64> = cells.windows(WEIGHTS.len()).filter(is_even).map(chi_square).collect();
     if squares.len() < LEAST_DIFFERENCES {
         return 1.0;

@@ -12,6 +12,7 @@ mod rounding;
 mod rows;
 
 pub use data::{Block, Data, Frame, Support, WHOLE_LINE};
+pub use reduce::Keep;
 pub use rounding::Rounding;
 
 use crate::runner::Runner;
@@ -60,12 +61,11 @@ pub struct Sample<'a> {
 }
 
 impl<'a> Sample<'a> {
-    /// With `keep_values`, even a large sample is never reduced to bins.
-    pub fn prepare(input: Input<'a>, keep_values: bool, runner: &Runner) -> Result<Self> {
+    pub fn prepare(input: Input<'a>, keep: Keep, runner: &Runner) -> Result<Self> {
         let rows = Rows::new(input.values, input.weights);
         let range = checked_range(rows, input.bounds, runner)?;
         let as_given = input.resolution == Some(0.0);
-        let reducer = Reducer::new(rows.len(), !as_given, runner).filter(|_| !keep_values);
+        let reducer = Reducer::new(rows.len(), keep, !as_given, runner);
         let mut blocks = match &reducer {
             Some(reducer) => reducer.blocks(rows, range)?,
             None => rows.distinct_values(runner)?,
@@ -85,6 +85,7 @@ impl<'a> Sample<'a> {
             }
             if let Some(reducer) = &reducer {
                 reducer.coalesce(&mut blocks, frame.inward(median), spread / frame.scale);
+                reduce::close_slivers(&mut blocks, rounding.unit());
             }
             Data::new(blocks, support, rounding.unit(), frame)
         });

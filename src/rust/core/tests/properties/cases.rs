@@ -72,7 +72,7 @@ impl Case {
         if case.bounds.0.max(f64::MIN) >= case.bounds.1.min(f64::MAX) {
             case.bounds = WHOLE_LINE;
         }
-        let units = [0.0, 0.0, 1.0, 1e-300, 1e300, (hi / 10.0 - lo / 10.0).min(f64::MAX).max(0.0)];
+        let units = [0.0, 0.0, 1.0, 1e-300, 1e300, 0.1];
         case.resolution = rng.random_bool(0.12).then(|| pick(&units, rng));
         case.labels = rng.random_bool(0.1).then(|| (0..n).map(|_| rng.random_range(0..3)).collect());
         case
@@ -204,7 +204,7 @@ fn spoil(values: &mut Vec<f64>, rng: &mut Generator) {
     }
     // Values that are not finite end a call at once, so they are kept rare.
     if rng.random_bool(0.95) {
-        values.iter_mut().for_each(|value| *value = value.min(f64::MAX).max(f64::MIN));
+        values.iter_mut().for_each(|value| *value = value.clamp(f64::MIN, f64::MAX));
     }
 }
 

@@ -8,6 +8,7 @@ use cases::{Case, Entry};
 use std::collections::BTreeMap;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use vfold_core::criteria::Criterion;
+use vfold_core::estimators::Spec;
 use vfold_core::law::{Fitted, Shape};
 use vfold_core::runner::Runner;
 use vfold_core::sample::Sample;
@@ -31,7 +32,7 @@ fn require(holds: bool, promise: &'static str) -> Verdict {
 
 fn answer(case: &Case, threads: usize) -> Result<Answer, Error> {
     let (runner, settings) = (&Runner::unwatched(threads), &case.settings());
-    let (sample, specs) = (&Sample::prepare(case.input(), false, runner)?, &case.specs);
+    let (sample, specs) = (&Sample::prepare(case.input(), Spec::needs(&case.specs), runner)?, &case.specs);
     Ok(match case.entry {
         Entry::Choose => {
             Answer::Choice(Box::new(select::choose(sample, specs, case.criterion, settings, runner)?))

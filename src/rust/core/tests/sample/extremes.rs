@@ -58,7 +58,7 @@ fn the_widest_range_stays_finite() {
 #[test]
 fn unusable_values_are_typed_errors() {
     let error = |values: &[f64], bounds| {
-        Sample::prepare(Input { bounds, ..Input::plain(values) }, false, &Runner::unwatched(1)).err()
+        Sample::prepare(Input { bounds, ..Input::plain(values) }, Keep::Fine, &Runner::unwatched(1)).err()
     };
     assert_eq!(error(&[1.0], (0.0, 9.0)), Some(Error::TooFew(1)));
     assert_eq!(error(&[1.0, f64::NAN], (0.0, 9.0)), Some(Error::Missing));

@@ -1,6 +1,6 @@
 use super::*;
 use rand::seq::SliceRandom;
-use rand_distr::{Exp1, Pareto};
+use rand_distr::{Exp1, Pareto, StandardUniform};
 
 const N: usize = 600_000;
 
@@ -24,7 +24,8 @@ fn few_blocks_keep_the_distribution_function() {
     let within_a_bin = 4.0 * 0.5 * (N as f64).powf(0.25);
     for (kind, values) in kinds() {
         let few = plain(&values).data.unwrap();
-        let all = Sample::prepare(Input::plain(&values), true, &Runner::unwatched(1)).unwrap().data.unwrap();
+        let all =
+            Sample::prepare(Input::plain(&values), Keep::Every, &Runner::unwatched(1)).unwrap().data.unwrap();
         assert!(few.blocks.len() < 20 * N.isqrt(), "{kind}: {} blocks", few.blocks.len());
         assert!(few.blocks.windows(2).all(|pair| pair[0].hi <= pair[1].lo), "{kind}");
         assert!(is_near(few.size, all.size, 0.15), "{kind}: size {} for {}", few.size, all.size);
@@ -46,9 +47,19 @@ fn row_order_and_threads_change_nothing() {
         let [first, second] =
             [(&values, &weights, 1), (&shuffled.0, &shuffled.1, 2)].map(|(values, weights, threads)| {
                 let input = Input { weights: Some(weights), ..Input::plain(values) };
-                let sample = Sample::prepare(input, false, &Runner::unwatched(threads)).unwrap();
+                let sample = Sample::prepare(input, Keep::Fine, &Runner::unwatched(threads)).unwrap();
                 (sample.atoms, sample.data.unwrap().blocks)
             });
         assert!(first == second, "{kind}");
+    }
+}
+
+#[test]
+fn bins_meet_except_across_a_real_gap() {
+    let values = mapped(&draw(StandardUniform, 50_000, 6), |u| if u < 0.3 { u } else { u + 1.0 });
+    for keep in [Keep::Coarse, Keep::Fine] {
+        let data = Sample::prepare(Input::plain(&values), keep, &Runner::unwatched(1)).unwrap().data.unwrap();
+        let covered = data.blocks.iter().map(|block| block.width() * data.frame.scale).sum::<f64>();
+        assert!(is_near(covered, 1.0, 0.005), "{keep:?} covers {covered}");
     }
 }

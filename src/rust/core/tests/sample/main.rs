@@ -11,10 +11,14 @@ use rand::{Rng, SeedableRng};
 use rand_distr::{Distribution, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use vfold_core::runner::Runner;
-use vfold_core::sample::{Input, Sample};
+use vfold_core::sample::{Input, Keep, Sample};
 
 fn seeds_for(n: usize) -> u64 {
- if n > 10_000 { 3 } else { 40 }
+    if n > 10_000 {
+        3
+    } else {
+        40
+    }
 }
 
 fn draw(law: impl Distribution<f64>, n: usize, seed: u64) -> Vec<f64> {
@@ -43,7 +47,7 @@ fn resampled(values: &[f64], seed: u64) -> Vec<f64> {
 }
 
 fn prepared(input: Input) -> Sample {
-    Sample::prepare(input, false, &Runner::unwatched(1)).unwrap()
+    Sample::prepare(input, Keep::Fine, &Runner::unwatched(1)).unwrap()
 }
 
 fn plain(values: &[f64]) -> Sample<'_> {

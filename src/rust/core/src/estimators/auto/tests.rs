@@ -26,7 +26,10 @@ fn a_law_that_fits_is_not_averaged_away() {
 
 #[test]
 fn sharing_fits_between_averages_changes_no_candidate() {
-    let bump_on_a_slope = [uniform(300, 1).iter().map(|u| -u.ln()).collect::<Vec<f64>>(), normal(100, 2).iter().map(|z| 2.0 + 0.2 * z).collect()];
+    let bump_on_a_slope = [
+        uniform(300, 1).iter().map(|u| -u.ln()).collect::<Vec<f64>>(),
+        normal(100, 2).iter().map(|z| 2.0 + 0.2 * z).collect(),
+    ];
     let (data, panel) = survivors_of(&bump_on_a_slope.concat());
     let all: Vec<usize> = (0..panel.parameters().len()).collect();
     assert!(all.iter().any(|&candidate| panel.name_of(candidate) == "auto"));
@@ -36,7 +39,11 @@ fn sharing_fits_between_averages_changes_no_candidate() {
     let mut compare = |candidate: usize, _, together: &[f64]| {
         panel.fit(batch.training(0), &[candidate], &mut |_, alone| {
             // A kernel's lattice depends a little on the other bandwidths.
-            assert!(alone.cdf(&edges).iter().zip(together).all(|(alone, together)| (alone - together).abs() < 1e-3));
+            assert!(alone
+                .cdf(&edges)
+                .iter()
+                .zip(together)
+                .all(|(alone, together)| (alone - together).abs() < 1e-3));
             compared += 1;
             Ok(())
         })

@@ -4,9 +4,9 @@
 //! function serve jumps, gaps and poles. No bin can be a needle round a close pair: a corner needs
 //! evidence from several observations, and a quantile keeps several from its neighbours.
 
-use crate::estimators::span::{whole_units, Span};
+use crate::estimators::span::Span;
 use crate::mesh::even_cuts;
-use crate::numeric::sorted_distinct;
+use crate::numeric::{sorted_distinct, whole_units};
 use crate::sample::Data;
 use std::collections::VecDeque;
 use std::ops::Range;

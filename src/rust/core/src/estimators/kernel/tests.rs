@@ -10,9 +10,13 @@ fn summed(kernel: Kernel, data: &Data, bandwidth: f64, point: f64) -> f64 {
     let level = |point: f64| -> f64 {
         let of_block = |block: &Block| {
             let cuts = if block.lo < block.hi { 50 } else { 1 };
-            let values = (0..cuts).map(|cut| block.lo + block.width() * (f64::from(cut) + 0.5) / f64::from(cuts));
-            let images = values.flat_map(|value| [value, 2.0 * lo - value, 2.0 * hi - value]).filter(|image| image.is_finite());
-            block.weight / f64::from(cuts) * images.map(|image| below((point - image) / bandwidth)).sum::<f64>()
+            let values =
+                (0..cuts).map(|cut| block.lo + block.width() * (f64::from(cut) + 0.5) / f64::from(cuts));
+            let images = values
+                .flat_map(|value| [value, 2.0 * lo - value, 2.0 * hi - value])
+                .filter(|image| image.is_finite());
+            block.weight / f64::from(cuts)
+                * images.map(|image| below((point - image) / bandwidth)).sum::<f64>()
         };
         data.blocks.iter().map(of_block).sum()
     };
@@ -25,19 +29,25 @@ fn points() -> Vec<f64> {
 }
 
 fn worst_error(kernel: Kernel, data: &Data, bandwidth: f64, cdf: &[f64]) -> f64 {
-    let error = |(point, level): (f64, &f64)| (level - summed(kernel, data, bandwidth / data.frame.scale, point)).abs();
+    let error = |(point, level): (f64, &f64)| {
+        (level - summed(kernel, data, bandwidth / data.frame.scale, point)).abs()
+    };
     points().into_iter().zip(cdf).map(error).fold(0.0, f64::max)
 }
 
 #[test]
 fn the_winner_follows_the_plain_sum() {
     let rounded: Vec<f64> = normal(80, 2).iter().map(|value| (2.0 * value).round()).collect();
-    let cases: [(Vec<f64>, Support); 3] = [(normal(60, 1), WHOLE_LINE), (rounded, WHOLE_LINE), (uniform(60, 3), (0.0, 1.0))];
+    let cases: [(Vec<f64>, Support); 3] =
+        [(normal(60, 1), WHOLE_LINE), (rounded, WHOLE_LINE), (uniform(60, 3), (0.0, 1.0))];
     for (values, bounds) in cases {
         let data = prepared(&values, bounds, None);
         for (&kernel, bandwidth) in Kernel::ALL.iter().flat_map(|kernel| [(kernel, 0.07), (kernel, 0.9)]) {
             let law = fitted(&Kernels::new(&data, Some(vec![bandwidth]), kernel), &data, 0);
-            assert!(worst_error(kernel, &data, bandwidth, &law.cdf(&points())) < 2e-4, "{kernel:?} at {bandwidth}");
+            assert!(
+                worst_error(kernel, &data, bandwidth, &law.cdf(&points())) < 2e-4,
+                "{kernel:?} at {bandwidth}"
+            );
         }
     }
 }
@@ -45,12 +55,16 @@ fn the_winner_follows_the_plain_sum() {
 #[test]
 fn a_batch_follows_the_plain_sum_on_each_training_set() {
     let data = prepared(&[normal(99, 4), vec![1e7]].concat(), WHOLE_LINE, None);
-    let folds: Vec<Fold> = (0..5).map(|fold| Fold((fold..100).step_by(5).map(|block| (block, 1.0)).collect())).collect();
+    let folds: Vec<Fold> =
+        (0..5).map(|fold| Fold((fold..100).step_by(5).map(|block| (block, 1.0)).collect())).collect();
     let (batch, bandwidths) = (Batch::new(&data, &folds), [0.8, 0.05, 0.21, 3.0]);
     for &kernel in Kernel::ALL {
         let (family, mut seen) = (Kernels::new(&data, Some(bandwidths.to_vec()), kernel), 0);
         let mut check = |candidate: usize, lane: usize, cdf: &[f64]| {
-            assert!(worst_error(kernel, batch.training(lane), bandwidths[candidate], cdf) < 1e-3, "{kernel:?}");
+            assert!(
+                worst_error(kernel, batch.training(lane), bandwidths[candidate], cdf) < 1e-3,
+                "{kernel:?}"
+            );
             seen += 1;
             Ok(())
         };

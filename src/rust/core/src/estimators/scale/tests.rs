@@ -16,17 +16,26 @@ fn kernels_on(data: &Data, transform: Transform, ends: bool) -> Result<Rescaled<
 
 #[test]
 fn warps_rise_and_invert() {
-    let warps = [Warp::Log { origin: -1.0, offset: 0.3 }, Warp::Asinh { centre: 2.0, scale: 0.1 }, Warp::Probit { lo: -1.0, hi: 9.0 }];
+    let warps = [
+        Warp::Log { origin: -1.0, offset: 0.3 },
+        Warp::Asinh { centre: 2.0, scale: 0.1 },
+        Warp::Probit { lo: -1.0, hi: 9.0 },
+    ];
     for warp in warps {
         let points: Vec<f64> = evenly(-0.999, 8.999, 200).collect();
         assert!(points.windows(2).all(|pair| warp.forward(pair[0]) < warp.forward(pair[1])));
-        assert!(points.iter().all(|&point| (warp.backward(warp.forward(point)) - point).abs() < 1e-8), "{warp:?}");
+        assert!(
+            points.iter().all(|&point| (warp.backward(warp.forward(point)) - point).abs() < 1e-8),
+            "{warp:?}"
+        );
     }
 }
 
 #[test]
 fn a_jump_is_an_end_and_a_tail_is_not() {
-    let abrupt = |draw: &dyn Fn(u64) -> Vec<f64>, side: Side| (0..50).filter(|&seed| side.is_abrupt(&data_of(&draw(seed)))).count();
+    let abrupt = |draw: &dyn Fn(u64) -> Vec<f64>, side: Side| {
+        (0..50).filter(|&seed| side.is_abrupt(&data_of(&draw(seed)))).count()
+    };
     let exponential = |seed| uniform(500, seed).iter().map(|u| -u.ln()).collect();
     assert!(abrupt(&exponential, Side::Lower) >= 48);
     assert!(abrupt(&exponential, Side::Upper) <= 5);
@@ -57,11 +66,16 @@ fn each_training_set_learns_its_own_ends() {
 #[test]
 fn every_scale_gives_a_law_near_the_data() {
     let data = data_of(&[uniform(300, 3).iter().map(|u| -u.ln()).collect(), vec![1e6]].concat());
-    for (&transform, ends) in Transform::ALL.iter().flat_map(|transform| [(transform, false), (transform, true)]) {
+    for (&transform, ends) in
+        Transform::ALL.iter().flat_map(|transform| [(transform, false), (transform, true)])
+    {
         let law = fitted(&kernels_on(&data, transform, ends).unwrap(), &data, 0);
         let levels = law.cdf(&[-1e9, data.quantile(0.5), 1e3, 1e9]);
         let misses = levels.iter().zip([0.0, 0.5, 300.0 / 301.0, 1.0]).zip([1e-9, 0.02, 1e-9, 1e-9]);
-        assert!(misses.into_iter().all(|((level, expected), most)| (level - expected).abs() < most), "{transform:?}: {levels:?}");
+        assert!(
+            misses.into_iter().all(|((level, expected), most)| (level - expected).abs() < most),
+            "{transform:?}: {levels:?}"
+        );
     }
 }
 

@@ -5,11 +5,11 @@ mod transform;
 
 pub use transform::Wavelet;
 
-use super::span::{keep_cells_whole, whole_units, Span};
+use super::span::{keep_cells_whole, Span};
 use super::{Family, LawSink};
 use crate::error::named_options;
 use crate::law::Shape;
-use crate::numeric::{brief, midpoint};
+use crate::numeric::{brief, midpoint, whole_units};
 use crate::sample::Data;
 use crate::Result;
 use transform::Variances;

@@ -9,8 +9,9 @@ mod middle;
 
 use super::data::Block;
 use super::duplicates::independent_share;
+use super::rounding::SUCCESSIVE;
 use super::rows::{Rows, Subset, BETWEEN_CHECKS};
-use crate::numeric::midpoint;
+use crate::numeric::{midpoint, whole_units};
 use crate::runner::Runner;
 use crate::Result;
 use bins::Layout;
@@ -19,8 +20,9 @@ use middle::Middle;
 /// Samples up to this size keep every value.
 const EXACT_UP_TO: usize = 2000;
 
-/// A bin's due is never more than one part in this many.
-const LEAST_PARTS: f64 = 1200.0;
+/// A bin's due is one part of the sample in about 4 sqrt(n), within these limits.
+const LEAST_FINE_PARTS: f64 = 1200.0;
+const MOST_COARSE_PARTS: f64 = 2500.0;
 
 /// So few rows, or blocks, are not worth reducing.
 const FEW: usize = 256;
@@ -31,7 +33,21 @@ const ALWAYS_COUNTED: usize = 1 << 13;
 const ROWS_PER_VALUE: usize = 64;
 const ROWS_PER_COARSE_VALUE: usize = 4;
 
+/// Neighbouring bins meet unless the gap between them is this many times their rows' spacing.
+const REAL_GAP: f64 = 8.1;
+
+/// How much of a large sample's detail the candidates need.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Keep {
+    /// Enough to choose a bandwidth, in as few blocks as will do.
+    Coarse,
+    /// Enough to place jumps and narrow bumps.
+    Fine,
+    Every,
+}
+
 pub struct Reducer<'a> {
+    keep: Keep,
     rows_per_bin: f64,
     /// Whether repeated values may be copies of one row.
     discounts: bool,
@@ -39,10 +55,15 @@ pub struct Reducer<'a> {
 }
 
 impl<'a> Reducer<'a> {
-    /// `None` for a sample small enough to keep whole.
-    pub fn new(n: usize, discounts: bool, runner: &'a Runner<'a>) -> Option<Self> {
-        let rows_per_bin = (0.25 * (n as f64).sqrt()).min(n as f64 / LEAST_PARTS);
-        (n > EXACT_UP_TO).then_some(Self { rows_per_bin, discounts, runner })
+    /// `None` for a sample that is kept whole.
+    pub fn new(n: usize, keep: Keep, discounts: bool, runner: &'a Runner<'a>) -> Option<Self> {
+        let (size, usual) = (n as f64, 0.25 * (n as f64).sqrt());
+        let rows_per_bin = match keep {
+            Keep::Coarse => usual.max(size / MOST_COARSE_PARTS),
+            Keep::Fine => usual.min(size / LEAST_FINE_PARTS),
+            Keep::Every => return None,
+        };
+        (n > EXACT_UP_TO).then_some(Self { keep, rows_per_bin, discounts, runner })
     }
 
     /// Sorted blocks for `rows`, whose values span `range`. Bins would hide rounding, atoms and
@@ -126,20 +147,22 @@ impl<'a> Reducer<'a> {
         Ok(blocks)
     }
 
-    /// Bounds the number of blocks, whatever the tails. Dense neighbours join up to the size of a
-    /// bin. Far out, where values lie more than `spread` apart, they join over a twentieth of their
-    /// distance from `centre`.
+    /// Bounds the number of blocks, whatever the tails. Neighbours join while they hold no more than
+    /// a bin's due, and span a bin's width or, if coarse, a hundredth of their distance from `centre`.
+    /// Far out, where values lie more than `spread` apart, they join over a twentieth of it.
     pub fn coalesce(&self, blocks: &mut Vec<Block>, centre: f64, spread: f64) {
         if blocks.len() <= FEW {
             return;
         }
         let bin_width = 0.3 * spread / self.rows_per_bin;
+        let relative_width = if self.keep == Keep::Coarse { 0.01 } else { 0.0 };
         let mut previous_lo = f64::NEG_INFINITY;
         blocks.dedup_by(|next, kept| {
             let (span, rows) = (next.hi - kept.lo, f64::from(kept.rows + next.rows));
             let step = next.hi - std::mem::replace(&mut previous_lo, next.lo);
-            let dense = span <= bin_width && rows <= self.rows_per_bin;
-            let far_out = step > spread && span < 0.05 * (next.at - centre).abs();
+            let distance = (next.at - centre).abs();
+            let dense = span <= bin_width.max(relative_width * distance) && rows <= self.rows_per_bin;
+            let far_out = step > spread && span < 0.05 * distance;
             let no_cluster = f64::from(next.rows) < self.rows_per_bin
                 && kept.width() >= f64::from(kept.rows - 1) * 0.01 * spread;
             let joins = dense || far_out && no_cluster;
@@ -148,5 +171,35 @@ impl<'a> Reducer<'a> {
             }
             joins
         });
+    }
+}
+
+/// Widens bins until they meet. A bin runs from its least to its greatest row, and the sliver
+/// beside it would be empty in every fold, which rewards too little smoothing.
+pub fn close_slivers(blocks: &mut [Block], unit: f64) {
+    // A single value or rounding cell has no spacing, and stays as it is.
+    let spacing = |block: &Block| {
+        (block.width() > SUCCESSIVE * unit && block.units > 1)
+            .then(|| block.width() / f64::from(block.units - 1))
+    };
+    let in_whole_units = |step: f64| whole_units(step, unit);
+    let mut next_spacing = blocks.first().and_then(spacing);
+    for i in 1..blocks.len() {
+        let spacings = [std::mem::replace(&mut next_spacing, spacing(&blocks[i])), next_spacing];
+        let gap = blocks[i].lo - blocks[i - 1].hi;
+        match spacings {
+            [Some(below), Some(above)] if gap < REAL_GAP * below.max(above) => {
+                // The denser side ends nearer to its last row.
+                let border =
+                    (blocks[i - 1].hi + in_whole_units(gap * below / (below + above))).min(blocks[i].lo);
+                (blocks[i - 1].hi, blocks[i].lo) = (border, border);
+            }
+            _ => {
+                let [up, down] =
+                    spacings.map(|spacing| in_whole_units(spacing.unwrap_or(0.0).min(0.49 * gap)));
+                blocks[i - 1].hi += up;
+                blocks[i].lo -= down;
+            }
+        }
     }
 }
