@@ -9,6 +9,15 @@ const LANES: usize = 8;
 const ROUNDER: f64 = (3u64 << 51) as f64;
 const MANTISSA_BITS: u32 = 52;
 
+    const INVERSE_FACTORIALS: [f64; 13] = {
+        let (mut terms, mut i) = ([1.0; 13], 1);
+        while i < terms.len() {
+            terms[i] = terms[i - 1] / i as f64;
+            i += 1;
+        }
+        terms
+    };
+
 /// Lengthens `values` to a whole number of vector registers.
 pub fn padded(values: impl Iterator<Item = f64>, filler: f64) -> Vec<f64> {
     let mut values: Vec<f64> = values.collect();
@@ -26,7 +35,19 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
             sums[lane] += a[lane] * b[lane];
         }
     }
-    sums.iter().sum()
+    total(sums) }
+
+/// The sum of a `padded` vector.
+#[inline(always)]
+pub fn sum(values: &[f64]) -> f64 {
+let mut sums = [0.0; LANES];
+for values in values.chunks_exact(LANES) { for lane in 0..LANES { sums[lane] += values[lane]; } }
+total(sums)
+}
+
+#[inline(always)]
+fn total([a, b, c, d, e, f, g, h]: [f64; LANES]) -> f64 {
+((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
 /// The greatest entry of a `padded` vector, or 0 if that is more.
@@ -52,19 +73,17 @@ pub fn add_scaled(target: &mut [f64], factor: f64, values: &[f64]) {
 /// products of its results neither overflow nor become slow subnormal numbers.
 #[inline(always)]
 pub fn exp(x: f64) -> f64 {
-    const INVERSE_FACTORIALS: [f64; 12] = {
-        let (mut terms, mut i) = ([1.0; 12], 1);
-        while i < terms.len() {
-            terms[i] = terms[i - 1] / i as f64;
-            i += 1;
-        }
-        terms
-    };
     let x = x.clamp(-300.0, 300.0);
     let rounded = x * LOG2_E + ROUNDER;
     let rest = x - (rounded - ROUNDER) * LN_2;
-    let series = polynomial(&INVERSE_FACTORIALS, rest);
+    let series = polynomial(&INVERSE_FACTORIALS[..12], rest);
     f64::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << MANTISSA_BITS))
+}
+
+/// The mean of the exponential from 0 to `x`.
+#[inline(always)]
+pub fn mean_exp(x: f64) -> f64 {
+if x.abs() < 0.5 { polynomial(&INVERSE_FACTORIALS[1..], x) } else { (exp(x) - 1.0) / x }
 }
 
 /// The logarithm of a positive normal number to 1e-13, without a library call.
@@ -79,10 +98,24 @@ pub fn ln(x: f64) -> f64 {
     doublings * LN_2 + 2.0 * ratio * polynomial(&ATANH, ratio * ratio)
 }
 
+/// The standard normal distribution function, without a library call. Within ±9 the relative
+/// error of a tail is below 1e-11.
 #[inline(always)]
-fn polynomial<const N: usize>(coefficients: &[f64; N], x: f64) -> f64 {
-    let (mut even, mut odd) = (coefficients[N - 2], coefficients[N - 1]);
-    for pair in (0..N / 2 - 1).rev() {
+pub fn normal_cdf(z: f64) -> f64 {
+/// Interpolates tail(z) exp(z² / 2) / t at Chebyshev points, in powers of t − 0.65, where
+/// t = 4 / (4 + z) and z runs from 0 to 9.
+const SCALED_TAIL: [f64; 14] = [0.2445093085056274, 0.4486547514881424, 0.5891555700360822, 0.5269488518830374, 0.2624471046011342, -0.01104364819628738, -0.09734981201234177, -0.02093460927860453, 0.03912239647103288, 0.01075576734107552, -0.01967155357796908, -0.002580664590523891, 0.00909561676117039, -0.001022287450959603];
+let t = 4.0 / (4.0 + z.abs());
+let tail = exp(-0.5 * z * z) * t * polynomial(&SCALED_TAIL, t - 0.65);
+if z < 0.0 { tail } else { 1.0 - tail }
+}
+
+/// Takes an even number of coefficients, and sums the even and odd powers side by side.
+#[inline(always)]
+fn polynomial(coefficients: &[f64], x: f64) -> f64 {
+let count = coefficients.len();
+    let (mut even, mut odd) = (coefficients[count - 2], coefficients[count - 1]);
+    for pair in (0..count / 2 - 1).rev() {
         even = even * (x * x) + coefficients[2 * pair];
         odd = odd * (x * x) + coefficients[2 * pair + 1];
     }
@@ -147,11 +180,21 @@ mod tests {
         for x in (-2990..2990).map(|i| f64::from(i) * 0.100_13) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 1e-13, "exp({x})");
             assert!((ln(x.exp()) - x).abs() < 1e-13, "ln(exp({x}))");
+assert!(x == 0.0 || (mean_exp(x) * x / x.exp_m1() - 1.0).abs() < 1e-12, "mean_exp({x})");
         }
     }
 
     #[test]
-    fn cholesky_solves_and_refuses_a_singular_matrix() {
+fn normal_cdf_matches_the_library() {
+for z in (0..=900).map(|i| f64::from(i) / 100.0) {
+let tail = crate::numeric::normal_cdf(-z);
+assert!((normal_cdf(-z) / tail - 1.0).abs() < 1e-11, "{z}");
+assert!((normal_cdf(z) + normal_cdf(-z) - 1.0).abs() < 1e-15, "{z}");
+}
+}
+
+#[test]
+fn cholesky_solves_and_refuses_a_singular_matrix() {
         let matrix = vec![4.0, 2.0, 1.0, 2.0, 5.0, 3.0, 1.0, 3.0, 6.0];
         let solution = Cholesky::new(matrix, 3).unwrap().solve(vec![3.0, 1.0, 13.0]);
         for (found, wanted) in solution.iter().zip([1.0, -2.0, 3.0]) {

@@ -2,7 +2,7 @@
 
 use super::grid::{Grid, Kind, Knot};
 use super::regression::{Spline, POLYNOMIALS};
-use crate::estimators::dense::exp;
+use crate::estimators::dense::{exp, mean_exp};
 use crate::law::Law;
 use crate::numeric::{counted, cumulate};
 
@@ -13,26 +13,29 @@ const STRAY: f64 = 1e-3;
 /// this far above the higher one.
 const OVERSHOOT: f64 = 0.7;
 
-/// Borders, and the log-density at each.
+/// Log-densities are kept within this range, so that the exponential of a difference is finite.
+const HEIGHTS: (f64, f64) = (-200.0, 100.0);
+
 #[derive(Clone, Copy)]
 struct Piece {
     lo: f64,
     hi: f64,
-    at_lo: f64,
-    at_hi: f64,
+    /// The density at `lo`, and the slope of its logarithm.
+    height: f64,
+    slope: f64,
 }
 
 impl Piece {
-    /// The mass on the first `share` of the piece.
-    fn mass(&self, share: f64) -> f64 {
-        let rise = share * (self.at_hi - self.at_lo);
-        let mean_height = if rise.abs() < 0.03 {
-            let square = rise * rise;
-            exp(self.at_lo + 0.5 * rise) * (1.0 + square * (1.0 / 24.0 + square / 1920.0))
-        } else {
-            (exp(self.at_lo + rise) - exp(self.at_lo)) / rise
-        };
-        share * (self.hi - self.lo) * mean_height
+    /// From two points, each with its log-density.
+    fn new((lo, at_lo): (f64, f64), (hi, at_hi): (f64, f64)) -> Self {
+        let [at_lo, at_hi] = [at_lo, at_hi].map(|height| height.clamp(HEIGHTS.0, HEIGHTS.1));
+        Self { lo, hi, height: exp(at_lo), slope: if hi > lo { (at_hi - at_lo) / (hi - lo) } else { 0.0 } }
+    }
+
+    /// The mass from `lo` to `point`.
+    #[inline(always)]
+    fn mass(&self, point: f64) -> f64 {
+        (point - self.lo) * self.height * mean_exp(self.slope * (point - self.lo))
     }
 }
 
@@ -84,7 +87,7 @@ impl LogLinear {
                 add_pieces(grid.cells[cell].borders, profile[cell], &mut pieces);
             }
         }
-        let before = cumulate(pieces.iter().map(|piece| piece.mass(1.0)));
+        let before = cumulate(pieces.iter().map(|piece| piece.mass(piece.hi)));
         Self { pieces, before, kinds: knots.iter().map(|knot| knot.kind).collect() }
     }
 }
@@ -101,8 +104,7 @@ fn add_pieces((near, far): (f64, f64), [start, centre, end]: [f64; 3], pieces: &
     };
     pieces.extend((0..parts).map(|part| {
         let (inner, outer) = (node(part), node(part + 1));
-        let ((lo, at_lo), (hi, at_hi)) = if far < near { (outer, inner) } else { (inner, outer) };
-        Piece { lo, hi, at_lo, at_hi }
+        if far < near { Piece::new(outer, inner) } else { Piece::new(inner, outer) }
     }));
 }
 
@@ -113,7 +115,7 @@ impl Law for LogLinear {
         let level = |&point: &f64| {
             passed += self.pieces[passed..].iter().take_while(|piece| piece.hi <= point).count();
             let holder = self.pieces.get(passed).filter(|piece| piece.lo < point);
-            let within = holder.map_or(0.0, |piece| piece.mass((point - piece.lo) / (piece.hi - piece.lo)));
+            let within = holder.map_or(0.0, |piece| piece.mass(point));
             ((self.before[passed] + within) / total).min(1.0)
         };
         points.iter().map(level).collect()

@@ -1,7 +1,7 @@
 //! Maximum likelihood for given knots: a Poisson regression on the cells, by Newton's method.
 
 use super::grid::{Grid, Knot};
-use crate::estimators::dense::{add_scaled, dot, exp, Cholesky};
+use crate::estimators::dense::{add_scaled, dot, exp, sum, Cholesky};
 use crate::numeric::vectorized;
 use std::rc::Rc;
 
@@ -127,7 +127,7 @@ impl Point {
                 for count in &mut expected {
                     *count = exp(*count);
                 }
-                let log_likelihood = reward - dot(&expected, &columns[0]);
+                let log_likelihood = reward - sum(&expected);
                 Self { coefficients, expected, log_likelihood }
             },
         )

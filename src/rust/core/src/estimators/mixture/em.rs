@@ -2,15 +2,18 @@
 //! raises a lower bound of the likelihood that is tight when groups are narrow.
 
 use crate::estimators::coarse::{self, Group};
-use crate::estimators::dense::{dot, exp, ln, padded};
-use crate::numeric::{normal_cdf, normal_pdf, vectorized};
+use crate::estimators::dense::{dot, exp, ln, normal_cdf, padded, sum};
+use crate::numeric::{normal_pdf, vectorized};
 use crate::sample::{Data, Support};
 
 /// The standard deviation of the blur on each value, in spacings.
-const BLUR: f64 = 1.0;
+const BLUR: f64 = 1.5;
 
 /// The log-likelihood that a cycle must gain for another to follow.
-const LEAST_CYCLE_GAIN: f64 = 0.03;
+const LEAST_CYCLE_GAIN: f64 = 0.06;
+
+/// Beyond this many standard deviations a normal law holds less than 1e-18.
+pub const REACH: f64 = 9.0;
 
 /// The least standard deviation, in widths of a block. A narrower component would draw the
 /// rounding.
@@ -30,13 +33,9 @@ pub struct Component {
 impl Component {
     /// The integrals of 1, z and z² over the part of the standard normal law inside `support`.
     pub fn moments_inside(&self, support: Support) -> [f64; 3] {
-        let beyond = |z: f64| {
-            if z > 9.0 {
-                [0.0; 3]
-            } else {
-                [normal_cdf(-z), normal_pdf(z), normal_cdf(-z) + z * normal_pdf(z)]
-            }
-        };
+        let beyond = |z: f64| { if z > REACH { return [0.0; 3]; }
+let (tail, height) = (normal_cdf(-z), normal_pdf(z));
+[tail, height, tail + z * height] };
         let (below, above) =
             (beyond((self.mean - support.0) / self.sd), beyond((support.1 - self.mean) / self.sd));
         [1.0 - below[0] - above[0], below[1] - above[1], 1.0 - below[2] - above[2]]
@@ -206,9 +205,8 @@ impl Em {
     fn maximise(&mut self, index: usize, component: &mut Component, inside: [f64; 3]) {
         let length = self.weights.len();
         let shares = &self.shares[index * length..][..length];
-        let [ones, squares] = &mut self.scratch;
-        ones.fill(1.0);
-        let weight = dot(shares, ones);
+        let squares = &mut self.scratch[0];
+let weight = sum(shares);
         let mean = dot(shares, &self.means) / weight;
         for ((square, at), variance) in squares.iter_mut().zip(&self.means).zip(&self.variances) {
             *square = (at - mean).powi(2) + variance;

@@ -1,12 +1,12 @@
 //! A fitted mixture as a law.
 
-use super::em::Component;
+use super::em::{Component, REACH};
 use crate::law::Law;
-use crate::numeric::{brief, evenly, normal_cdf};
+use crate::estimators::dense::normal_cdf;
+use crate::numeric::{brief, evenly, vectorized};
 use crate::sample::{Frame, Support};
 
-/// Beyond this many standard deviations a normal law holds less than 1e-18.
-const REACH: f64 = 9.0;
+
 
 /// More components than this are too many to list in words.
 const MOST_DESCRIBED: usize = 4;
@@ -35,18 +35,20 @@ impl Law for Normals {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
         let mut levels = vec![0.0; points.len()];
         for component in &self.components {
-            let level_at = |point: f64| normal_cdf((point - component.mean) / component.sd);
+            let (mean, per_sd) = (component.mean, component.sd.recip());
             let (lo, hi) = self.span(component);
-            let cut_off = level_at(lo);
-            let scaling = component.weight / (level_at(hi) - cut_off);
+            let cut_off = normal_cdf((lo - mean) * per_sd);
+            let scaling = component.weight / (normal_cdf((hi - mean) * per_sd) - cut_off);
             let end = points.partition_point(|&point| point < hi);
-            for i in points.partition_point(|&point| point <= lo)..end {
-                levels[i] += scaling * (level_at(points[i]) - cut_off);
-            }
+            let start = points[..end].partition_point(|&point| point <= lo);
+vectorized(
+#[inline(always)]
+|| { for (level, point) in levels[start..end].iter_mut().zip(&points[start..end]) {
+*level += scaling * (normal_cdf((point - mean) * per_sd) - cut_off); } },);
             levels[end..].iter_mut().for_each(|level| *level += component.weight);
         }
         let total: f64 = self.components.iter().map(|component| component.weight).sum();
-        levels.iter().map(|level| (level / total).min(1.0)).collect()
+        levels.iter().map(|level| (level / total).clamp(0.0, 1.0)).collect()
     }
 
     fn knots(&self) -> Vec<f64> {

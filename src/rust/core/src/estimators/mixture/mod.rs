@@ -7,7 +7,7 @@
 //! No start is random. A mixture of k + 1 components starts from that of k, either by splitting
 //! the component that looks least normal or by adding one where the data most exceed the fit.
 //!
-//! No component can collapse: each value is blurred over the distance between its neighbours, and
+//! No component can collapse: each value is blurred by 1.5 times the spacing of its neighbours, and
 //! on rounded data no standard deviation is below 0.6 units.
 //!
 //! A count of components above the number of groups, or above [`MOST_COMPONENTS`], is left out.
@@ -27,8 +27,8 @@ use crate::Result;
 use em::{Em, Fit};
 
 /// Cycles of accelerated EM that each start gets, and that the best of them then gets.
-const TRIAL_CYCLES: usize = 2;
-const MOST_CYCLES: usize = 30;
+const TRIAL_CYCLES: usize = 1;
+const MOST_CYCLES: usize = 20;
 
 pub const MOST_COMPONENTS: usize = 40;
 

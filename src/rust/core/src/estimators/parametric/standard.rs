@@ -1,5 +1,6 @@
 //! Laws without location or scale.
 
+use super::incomplete_beta::incomplete_beta;
 use crate::estimators::dense::{exp, ln};
 use crate::numeric::normal_cdf;
 use special::{Beta, Gamma};
@@ -128,9 +129,9 @@ impl Standard {
                 let (ln_beta, total) = (-log_constant - 0.5 * freedom.ln(), freedom + z * z);
                 // Each form keeps its digits where the other's argument is nearly 1.
                 symmetric(if z.abs() < 1.0 {
-                    0.5 - 0.5 * (z * z / total).inc_beta(0.5, 0.5 * freedom, ln_beta)
+                    0.5 - 0.5 * incomplete_beta(z * z / total, (0.5, 0.5 * freedom), ln_beta)
                 } else {
-                    0.5 * (freedom / total).inc_beta(0.5 * freedom, 0.5, ln_beta)
+                    0.5 * incomplete_beta(freedom / total, (0.5 * freedom, 0.5), ln_beta)
                 })
             }
             Self::Exponential => -(-z).exp_m1(),
@@ -138,7 +139,7 @@ impl Standard {
             Self::Uniform => z,
             Self::Triangular { mode } if z < mode => z * z / mode,
             Self::Triangular { mode } => 1.0 - (1.0 - z).powi(2) / (1.0 - mode),
-            Self::Beta { shapes } => z.inc_beta(shapes.0, shapes.1, -log_constant),
+            Self::Beta { shapes } => incomplete_beta(z, shapes, -log_constant),
         }
     }
 
