@@ -5,6 +5,7 @@
 //! only those masses. [`select`] joins the parts.
 
 pub mod criteria;
+mod dense;
 pub mod error;
 pub mod estimators;
 pub mod law;

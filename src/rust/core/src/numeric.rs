@@ -1,5 +1,6 @@
 //! Small numerical helpers that several parts share.
 
+use crate::dense::{central_normal_cdf, CENTRAL};
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 /// Shifts lattices so that no node falls on a value that simple data would take.
@@ -17,7 +18,11 @@ pub fn normal_pdf(z: f64) -> f64 {
 }
 
 pub fn normal_cdf(z: f64) -> f64 {
-    0.5 * libm::erfc(-z * FRAC_1_SQRT_2)
+    if z.abs() < CENTRAL {
+        central_normal_cdf(z)
+    } else {
+        0.5 * libm::erfc(-z * FRAC_1_SQRT_2)
+    }
 }
 
 pub fn midpoint(a: f64, b: f64) -> f64 {

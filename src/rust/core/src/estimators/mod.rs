@@ -4,7 +4,6 @@ mod auto;
 mod build;
 mod coarse;
 mod custom;
-mod dense;
 mod histogram;
 mod irregular;
 pub mod kernel;

@@ -9,7 +9,7 @@ use super::grid::{Grid, Kind, Knot};
 use super::law::{self, Profile};
 use super::regression::Spline;
 use super::search::{Gains, Prospects};
-use crate::estimators::dense::{add_scaled, exp, ln};
+use crate::dense::{add_scaled, exp, ln};
 use crate::numeric::vectorized;
 use rand::{Rng, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;

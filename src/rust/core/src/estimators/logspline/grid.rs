@@ -1,7 +1,7 @@
 //! The cells of the regression, and the functions that knots add to it.
 
+use crate::dense::padded;
 use crate::estimators::coarse::{resolving_pieces, Tiling};
-use crate::estimators::dense::padded;
 use crate::sample::Data;
 use std::ops::Range;
 

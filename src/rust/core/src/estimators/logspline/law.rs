@@ -2,7 +2,7 @@
 
 use super::grid::{Grid, Kind, Knot};
 use super::regression::{Spline, POLYNOMIALS};
-use crate::estimators::dense::{exp, mean_exp};
+use crate::dense::{exp, mean_exp};
 use crate::law::Law;
 use crate::numeric::{counted, cumulate};
 
@@ -104,7 +104,11 @@ fn add_pieces((near, far): (f64, f64), [start, centre, end]: [f64; 3], pieces: &
     };
     pieces.extend((0..parts).map(|part| {
         let (inner, outer) = (node(part), node(part + 1));
-        if far < near { Piece::new(outer, inner) } else { Piece::new(inner, outer) }
+        if far < near {
+            Piece::new(outer, inner)
+        } else {
+            Piece::new(inner, outer)
+        }
     }));
 }
 

@@ -1,7 +1,7 @@
 //! Maximum likelihood for given knots: a Poisson regression on the cells, by Newton's method.
 
 use super::grid::{Grid, Knot};
-use crate::estimators::dense::{add_scaled, dot, exp, sum, Cholesky};
+use crate::dense::{add_scaled, dot, exp, sum, Cholesky};
 use crate::numeric::vectorized;
 use std::rc::Rc;
 

@@ -6,8 +6,8 @@
 
 use super::grid::{Grid, Kind, Knot};
 use super::regression::{Spline, DAMPING, POLYNOMIALS};
+use crate::dense::{add_scaled, dot, largest};
 use crate::estimators::coarse::beats;
-use crate::estimators::dense::{add_scaled, dot, largest};
 use crate::numeric::vectorized;
 
 /// An exchange must promise this much log-likelihood.

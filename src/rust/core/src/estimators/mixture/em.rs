@@ -1,8 +1,8 @@
 //! The EM algorithm on groups. All values of a group share their responsibilities, so each step
 //! raises a lower bound of the likelihood that is tight when groups are narrow.
 
+use crate::dense::{central_normal_cdf, dot, exp, ln, padded, sum, CENTRAL};
 use crate::estimators::coarse::{self, Group};
-use crate::estimators::dense::{dot, exp, ln, normal_cdf, padded, sum};
 use crate::numeric::{normal_pdf, vectorized};
 use crate::sample::{Data, Support};
 
@@ -11,9 +11,6 @@ const BLUR: f64 = 1.5;
 
 /// The log-likelihood that a cycle must gain for another to follow.
 const LEAST_CYCLE_GAIN: f64 = 0.06;
-
-/// Beyond this many standard deviations a normal law holds less than 1e-18.
-pub const REACH: f64 = 9.0;
 
 /// The least standard deviation, in widths of a block. A narrower component would draw the
 /// rounding.
@@ -33,9 +30,13 @@ pub struct Component {
 impl Component {
     /// The integrals of 1, z and z² over the part of the standard normal law inside `support`.
     pub fn moments_inside(&self, support: Support) -> [f64; 3] {
-        let beyond = |z: f64| { if z > REACH { return [0.0; 3]; }
-let (tail, height) = (normal_cdf(-z), normal_pdf(z));
-[tail, height, tail + z * height] };
+        let beyond = |z: f64| {
+            if z > CENTRAL {
+                return [0.0; 3];
+            }
+            let (tail, height) = (central_normal_cdf(-z), normal_pdf(z));
+            [tail, height, tail + z * height]
+        };
         let (below, above) =
             (beyond((self.mean - support.0) / self.sd), beyond((support.1 - self.mean) / self.sd));
         [1.0 - below[0] - above[0], below[1] - above[1], 1.0 - below[2] - above[2]]
@@ -206,7 +207,7 @@ impl Em {
         let length = self.weights.len();
         let shares = &self.shares[index * length..][..length];
         let squares = &mut self.scratch[0];
-let weight = sum(shares);
+        let weight = sum(shares);
         let mean = dot(shares, &self.means) / weight;
         for ((square, at), variance) in squares.iter_mut().zip(&self.means).zip(&self.variances) {
             *square = (at - mean).powi(2) + variance;

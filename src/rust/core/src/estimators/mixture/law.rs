@@ -1,12 +1,10 @@
 //! A fitted mixture as a law.
 
-use super::em::{Component, REACH};
+use super::em::Component;
+use crate::dense::{central_normal_cdf, CENTRAL};
 use crate::law::Law;
-use crate::estimators::dense::normal_cdf;
 use crate::numeric::{brief, evenly, vectorized};
 use crate::sample::{Frame, Support};
-
-
 
 /// More components than this are too many to list in words.
 const MOST_DESCRIBED: usize = 4;
@@ -26,7 +24,7 @@ impl Normals {
 
     /// The stretch that holds a component's mass.
     fn span(&self, component: &Component) -> (f64, f64) {
-        let reach = REACH * component.sd;
+        let reach = CENTRAL * component.sd;
         ((component.mean - reach).max(self.support.0), (component.mean + reach).min(self.support.1))
     }
 }
@@ -37,14 +35,18 @@ impl Law for Normals {
         for component in &self.components {
             let (mean, per_sd) = (component.mean, component.sd.recip());
             let (lo, hi) = self.span(component);
-            let cut_off = normal_cdf((lo - mean) * per_sd);
-            let scaling = component.weight / (normal_cdf((hi - mean) * per_sd) - cut_off);
+            let cut_off = central_normal_cdf((lo - mean) * per_sd);
+            let scaling = component.weight / (central_normal_cdf((hi - mean) * per_sd) - cut_off);
             let end = points.partition_point(|&point| point < hi);
             let start = points[..end].partition_point(|&point| point <= lo);
-vectorized(
-#[inline(always)]
-|| { for (level, point) in levels[start..end].iter_mut().zip(&points[start..end]) {
-*level += scaling * (normal_cdf((point - mean) * per_sd) - cut_off); } },);
+            vectorized(
+                #[inline(always)]
+                || {
+                    for (level, point) in levels[start..end].iter_mut().zip(&points[start..end]) {
+                        *level += scaling * (central_normal_cdf((point - mean) * per_sd) - cut_off);
+                    }
+                },
+            );
             levels[end..].iter_mut().for_each(|level| *level += component.weight);
         }
         let total: f64 = self.components.iter().map(|component| component.weight).sum();

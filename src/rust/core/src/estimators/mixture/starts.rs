@@ -2,8 +2,8 @@
 
 use super::em::{Component, Em};
 use super::law::Normals;
+use crate::dense::ln;
 use crate::estimators::coarse::beats;
-use crate::estimators::dense::ln;
 use crate::law::Law;
 use crate::numeric::{cumulate, growing_counts, midpoint};
 use crate::sample::Frame;

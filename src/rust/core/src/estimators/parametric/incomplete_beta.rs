@@ -26,7 +26,7 @@ fn fraction(x: f64, a: f64, b: f64) -> f64 {
         let scaling = (next.1 + even).recip();
         let before = value;
         (earlier, value) = ((next.0 * scaling, next.1 * scaling), (next.0 + even * before) * scaling);
-        if (value - before).abs() < 1e-13 * value {
+        if (value - before).abs() < 2e-15 * value {
             break;
         }
     }
@@ -43,8 +43,15 @@ mod tests {
         let shapes = [0.02, 0.5, 1.0, 3.3, 40.0, 900.0];
         for (a, b) in shapes.iter().flat_map(|&a| shapes.map(|b| (a, b))) {
             for x in [1e-9, 1e-3, 0.04, 0.3, 0.5, 0.52, 0.9, 0.999] {
-                let (fast, series) = (incomplete_beta(x, (a, b), a.ln_beta(b)), x.inc_beta(a, b, a.ln_beta(b)));
-                assert!((fast - series).abs() <= 1e-10 * series + 1e-300, "{x} {a} {b}: {fast} against {series}");
+                let (fast, series) =
+                    (incomplete_beta(x, (a, b), a.ln_beta(b)), x.inc_beta(a, b, a.ln_beta(b)));
+                // Above the mean the result is one minus a tail, which carries the rounding of `ln_beta`.
+                let is_complement = x * (a + b + 2.0) >= a + 1.0;
+                let inherited = if is_complement { f64::EPSILON * libm::lgamma(a + b).abs() } else { 1e-300 };
+                assert!(
+                    (fast - series).abs() <= 1e-10 * series + inherited,
+                    "{x} {a} {b}: {fast} against {series}"
+                );
             }
         }
     }

@@ -4,8 +4,8 @@
 //! a cubic log-density. A wide, heavy or outermost block with a width enters by its probability.
 
 use super::law::Placed;
+use crate::dense::{dot, padded};
 use crate::estimators::coarse::{self, Group};
-use crate::estimators::dense::{dot, padded};
 use crate::numeric::vectorized;
 use crate::sample::{Block, Data, Support};
 

@@ -1,6 +1,6 @@
 //! Maximises a smooth function of a few parameters, each of which has a natural scale near 1.
 
-use crate::estimators::dense::Cholesky;
+use crate::dense::Cholesky;
 
 /// Of the finite differences: wide enough that rounding does not reach the result.
 const PROBE: f64 = 1e-2;

@@ -1,7 +1,7 @@
 //! Laws without location or scale.
 
 use super::incomplete_beta::incomplete_beta;
-use crate::estimators::dense::{exp, ln};
+use crate::dense::{exp, ln};
 use crate::numeric::normal_cdf;
 use special::{Beta, Gamma};
 use std::f64::consts::{LN_2, PI, TAU};

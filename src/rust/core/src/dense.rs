@@ -5,18 +5,21 @@ use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
 
 const LANES: usize = 8;
 
+/// Beyond this many standard deviations a normal law holds less than 1e-18.
+pub const CENTRAL: f64 = 9.0;
+
 /// Adding this to a small number leaves its nearest integer in the lowest bits.
 const ROUNDER: f64 = (3u64 << 51) as f64;
 const MANTISSA_BITS: u32 = 52;
 
-    const INVERSE_FACTORIALS: [f64; 13] = {
-        let (mut terms, mut i) = ([1.0; 13], 1);
-        while i < terms.len() {
-            terms[i] = terms[i - 1] / i as f64;
-            i += 1;
-        }
-        terms
-    };
+const INVERSE_FACTORIALS: [f64; 13] = {
+    let (mut terms, mut i) = ([1.0; 13], 1);
+    while i < terms.len() {
+        terms[i] = terms[i - 1] / i as f64;
+        i += 1;
+    }
+    terms
+};
 
 /// Lengthens `values` to a whole number of vector registers.
 pub fn padded(values: impl Iterator<Item = f64>, filler: f64) -> Vec<f64> {
@@ -35,19 +38,24 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
             sums[lane] += a[lane] * b[lane];
         }
     }
-    total(sums) }
+    total(sums)
+}
 
 /// The sum of a `padded` vector.
 #[inline(always)]
 pub fn sum(values: &[f64]) -> f64 {
-let mut sums = [0.0; LANES];
-for values in values.chunks_exact(LANES) { for lane in 0..LANES { sums[lane] += values[lane]; } }
-total(sums)
+    let mut sums = [0.0; LANES];
+    for values in values.chunks_exact(LANES) {
+        for lane in 0..LANES {
+            sums[lane] += values[lane];
+        }
+    }
+    total(sums)
 }
 
 #[inline(always)]
 fn total([a, b, c, d, e, f, g, h]: [f64; LANES]) -> f64 {
-((a + e) + (c + g)) + ((b + f) + (d + h))
+    ((a + e) + (c + g)) + ((b + f) + (d + h))
 }
 
 /// The greatest entry of a `padded` vector, or 0 if that is more.
@@ -83,7 +91,11 @@ pub fn exp(x: f64) -> f64 {
 /// The mean of the exponential from 0 to `x`.
 #[inline(always)]
 pub fn mean_exp(x: f64) -> f64 {
-if x.abs() < 0.5 { polynomial(&INVERSE_FACTORIALS[1..], x) } else { (exp(x) - 1.0) / x }
+    if x.abs() < 0.5 {
+        polynomial(&INVERSE_FACTORIALS[1..], x)
+    } else {
+        (exp(x) - 1.0) / x
+    }
 }
 
 /// The logarithm of a positive normal number to 1e-13, without a library call.
@@ -98,22 +110,41 @@ pub fn ln(x: f64) -> f64 {
     doublings * LN_2 + 2.0 * ratio * polynomial(&ATANH, ratio * ratio)
 }
 
-/// The standard normal distribution function, without a library call. Within ±9 the relative
-/// error of a tail is below 1e-11.
+/// The standard normal distribution function, without a library call. Within `CENTRAL` of 0
+/// the relative error of a tail is below 1e-11.
 #[inline(always)]
-pub fn normal_cdf(z: f64) -> f64 {
-/// Interpolates tail(z) exp(z² / 2) / t at Chebyshev points, in powers of t − 0.65, where
-/// t = 4 / (4 + z) and z runs from 0 to 9.
-const SCALED_TAIL: [f64; 14] = [0.2445093085056274, 0.4486547514881424, 0.5891555700360822, 0.5269488518830374, 0.2624471046011342, -0.01104364819628738, -0.09734981201234177, -0.02093460927860453, 0.03912239647103288, 0.01075576734107552, -0.01967155357796908, -0.002580664590523891, 0.00909561676117039, -0.001022287450959603];
-let t = 4.0 / (4.0 + z.abs());
-let tail = exp(-0.5 * z * z) * t * polynomial(&SCALED_TAIL, t - 0.65);
-if z < 0.0 { tail } else { 1.0 - tail }
+pub fn central_normal_cdf(z: f64) -> f64 {
+    /// Interpolates tail(z) exp(z² / 2) / t at Chebyshev points, in powers of t − 0.65, where
+    /// t = 4 / (4 + z) and z runs from 0 to 9.
+    const SCALED_TAIL: [f64; 14] = [
+        0.2445093085056274,
+        0.4486547514881424,
+        0.5891555700360822,
+        0.5269488518830374,
+        0.2624471046011342,
+        -0.01104364819628738,
+        -0.09734981201234177,
+        -0.02093460927860453,
+        0.03912239647103288,
+        0.01075576734107552,
+        -0.01967155357796908,
+        -0.002580664590523891,
+        0.00909561676117039,
+        -0.001022287450959603,
+    ];
+    let t = 4.0 / (4.0 + z.abs());
+    let tail = exp(-0.5 * z * z) * t * polynomial(&SCALED_TAIL, t - 0.65);
+    if z < 0.0 {
+        tail
+    } else {
+        1.0 - tail
+    }
 }
 
 /// Takes an even number of coefficients, and sums the even and odd powers side by side.
 #[inline(always)]
 fn polynomial(coefficients: &[f64], x: f64) -> f64 {
-let count = coefficients.len();
+    let count = coefficients.len();
     let (mut even, mut odd) = (coefficients[count - 2], coefficients[count - 1]);
     for pair in (0..count / 2 - 1).rev() {
         even = even * (x * x) + coefficients[2 * pair];
@@ -180,21 +211,21 @@ mod tests {
         for x in (-2990..2990).map(|i| f64::from(i) * 0.100_13) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 1e-13, "exp({x})");
             assert!((ln(x.exp()) - x).abs() < 1e-13, "ln(exp({x}))");
-assert!(x == 0.0 || (mean_exp(x) * x / x.exp_m1() - 1.0).abs() < 1e-12, "mean_exp({x})");
+            assert!(x == 0.0 || (mean_exp(x) * x / x.exp_m1() - 1.0).abs() < 1e-12, "mean_exp({x})");
         }
     }
 
     #[test]
-fn normal_cdf_matches_the_library() {
-for z in (0..=900).map(|i| f64::from(i) / 100.0) {
-let tail = crate::numeric::normal_cdf(-z);
-assert!((normal_cdf(-z) / tail - 1.0).abs() < 1e-11, "{z}");
-assert!((normal_cdf(z) + normal_cdf(-z) - 1.0).abs() < 1e-15, "{z}");
-}
-}
+    fn central_normal_cdf_matches_the_library() {
+        for z in (0..=900).map(|i| f64::from(i) / 100.0) {
+            let tail = 0.5 * libm::erfc(z / SQRT_2);
+            assert!((central_normal_cdf(-z) / tail - 1.0).abs() < 1e-11, "{z}");
+            assert!((central_normal_cdf(z) + central_normal_cdf(-z) - 1.0).abs() < 1e-15, "{z}");
+        }
+    }
 
-#[test]
-fn cholesky_solves_and_refuses_a_singular_matrix() {
+    #[test]
+    fn cholesky_solves_and_refuses_a_singular_matrix() {
         let matrix = vec![4.0, 2.0, 1.0, 2.0, 5.0, 3.0, 1.0, 3.0, 6.0];
         let solution = Cholesky::new(matrix, 3).unwrap().solve(vec![3.0, 1.0, 13.0]);
         for (found, wanted) in solution.iter().zip([1.0, -2.0, 3.0]) {
