@@ -58,6 +58,20 @@ impl Probe {
     }
 }
 
+impl Piece {
+    /// Whether both are empty, or `next` lies between knots that differ only by rounding, so that
+    /// its height is noise.
+    fn can_absorb(&self, next: &Self) -> bool {
+        const SLIVER_WIDTH: f64 = 1e-9;
+        const SLIVER_MASS: f64 = 1e-7;
+        if self.mass == 0.0 {
+            return next.mass == 0.0 && (next.hi - self.lo).is_finite();
+        }
+        next.hi - next.lo < SLIVER_WIDTH * (self.hi - self.lo)
+            && next.mass < SLIVER_MASS * self.mass + ABSOLUTE_ERROR
+    }
+}
+
 /// Starts from adjacent `probes`; `halve` probes both halves of each one that it is given.
 /// Returns the total mass too.
 pub(super) fn refine(
@@ -86,11 +100,12 @@ pub(super) fn refine(
 fn join(mut pieces: Vec<Piece>) -> (Shape, f64) {
     pieces.sort_by(|a, b| a.lo.total_cmp(&b.lo));
     pieces.dedup_by(|next, kept| {
-        let both_empty = next.mass == 0.0 && kept.mass == 0.0 && (next.hi - kept.lo).is_finite();
-        if both_empty {
+        let absorbed = kept.can_absorb(next);
+        if absorbed {
             kept.hi = next.hi;
+            kept.mass += next.mass;
         }
-        both_empty
+        absorbed
     });
     let start = pieces.iter().position(|piece| piece.mass > 0.0).unwrap_or(0);
     let end = pieces.iter().rposition(|piece| piece.mass > 0.0).map_or(0, |last| last + 1);

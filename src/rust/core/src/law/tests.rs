@@ -92,6 +92,15 @@ fn a_histogram_keeps_its_flat_pieces() {
 }
 
 #[test]
+fn knots_that_differ_by_rounding_leave_no_dip() {
+    let knots = [0.0, 1e-17, 0.3, 0.1 * 3.0, 0.3 + 3e-16];
+    let shape = tabulate_distribution(&each(normal_cdf), &knots, "cdf").unwrap();
+    for x in knots {
+        assert!((shape.density_at(x) / normal_pdf(x) - 1.0).abs() < 1e-3, "at {x}");
+    }
+}
+
+#[test]
 fn mass_is_found_far_from_any_hint() {
     for (mean, sd) in [(0.0, 1e-100), (1000.0, 1.0), (-1.7e9, 1e6), (0.0, 1e100)] {
         let shape = tabulate_density(&each(|x| normal_pdf((x - mean) / sd) / sd), &[], "normal").unwrap();
