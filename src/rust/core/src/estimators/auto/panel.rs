@@ -1,6 +1,7 @@
 //! The survivors of the screening as one family, so that a fold's fits serve all the averages.
 
 use super::average::{mean_cdf, Average};
+use super::lineup::knob;
 use super::screening::{Mix, Prospect};
 use crate::estimators::scale::Rescaled;
 use crate::estimators::{coarse, CdfSink, Family, LawSink};
@@ -76,19 +77,22 @@ impl Panel {
     }
 
     /// A mix on the whole sample. Fits on one scale are averaged there, and brought back together.
-    fn average(&self, candidate: usize) -> Average {
-        let of_family = |(number, family): (usize, &Rescaled)| {
-            let own =
-                || self.mixes[candidate].iter().filter(|&&(member, _)| self.members[member].family == number);
+    fn average(&self, data: &Data, candidate: usize) -> Result<Average> {
+        let mut parts = Vec::new();
+        for (number, family) in self.families.iter().enumerate() {
+            let own = || self.mixes[candidate].iter().filter(|&&(member, _)| self.members[member].family == number);
+            let Some(&(best, _)) = own().next() else { continue };
             let total: f64 = own().map(|(_, weight)| weight).sum();
-            let parts =
-                own().map(|&(member, weight)| (weight / total, self.members[member].law.clone())).collect();
-            (total > 0.0).then(|| (total, family.unwarp(Box::new(Average { parts, recipe: None })).into()))
-        };
-        Average {
-            parts: self.families.iter().enumerate().filter_map(of_family).collect(),
-            recipe: Some(self.recipe(candidate)),
+            // A log-spline's refit averages over knots, which does more than its few members can.
+            let wanders = family.name() == "logspline" && total > knob("WS", 0.1) && data.size < knob("WN", 750.5);
+            let refitted = if wanders { family.refit(data, self.members[best].candidate)? } else { None };
+            let law = refitted.unwrap_or_else(|| {
+                let parts = own().map(|&(member, weight)| (weight / total, self.members[member].law.clone()));
+                family.unwarp(Box::new(Average { parts: parts.collect(), recipe: None }))
+            });
+            parts.push((total, law.into()));
         }
+        Ok(Average { parts, recipe: Some(self.recipe(candidate)) })
     }
 
     fn recipe(&self, candidate: usize) -> String {
@@ -155,7 +159,7 @@ impl Family for Panel {
     fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
         match self.single(candidate) {
             Some((family, own)) => family.refit(data, own),
-            None => Ok(Some(Box::new(self.average(candidate)))),
+            None => Ok(Some(Box::new(self.average(data, candidate)?))),
         }
     }
 

@@ -105,7 +105,7 @@ fn adequate_law(prospects: &[Prospect], size: f64) -> Option<usize> {
     let (position, law) =
         laws.reduce(|best, next| if bic(next.1) > bic(best.1) + 1e-3 { next } else { best })?;
     let leads = prospects[..position].iter().all(is_law);
-    let (price, slack) = (1.5, knob("SLACK", 2.0));
+    let (price, slack) = (knob("PR", 1.5), knob("SLACK", 2.0));
     (leads && prospects.iter().all(|other| net(other, price) < net(law, price) + slack)).then_some(position)
 }
 
