@@ -1,5 +1,6 @@
 //! Probability laws on the line: what a family returns, and what a fit keeps.
 
+mod average;
 mod curve;
 mod fitted;
 mod lookup;
@@ -10,6 +11,7 @@ mod tabulate;
 #[cfg(test)]
 mod tests;
 
+pub use average::{mean_cdf, Average};
 pub use fitted::Fitted;
 pub use lookup::Lookup;
 pub use shape::Shape;

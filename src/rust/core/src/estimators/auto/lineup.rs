@@ -4,7 +4,7 @@ use crate::estimators::irregular::Irregular;
 use crate::estimators::kernel::{Kernel, Kernels};
 use crate::estimators::logspline::Logspline;
 use crate::estimators::mixture::Mixture;
-use crate::estimators::parametric::Parametric;
+use crate::estimators::parametric::{NamedLaw, Parametric};
 use crate::estimators::scale::{Recipe, Rescaled, Side, Transform};
 use crate::estimators::BoxedFamily;
 use crate::sample::Data;
@@ -25,14 +25,24 @@ pub enum Kind {
 impl Kind {
     /// The free parameters that count on these data. Steps between a few recorded values have
     /// only their heights to learn, and a curve with more parameters than that learns nothing.
-    pub fn counted(self, parameters: f64, data: &Data) -> f64 {
+    /// Picking a rarer law counts as part of one.
+    pub fn counted(self, candidate: usize, parameters: f64, data: &Data) -> f64 {
         let saturated = (data.blocks.len() - 1) as f64;
         match self {
             Self::Steps if data.unit > 0.0 => parameters.min(saturated),
             Self::Steps | Self::Kernels => parameters,
             _ if parameters > saturated => f64::INFINITY,
+            Self::NamedLaws => parameters + rarity(NamedLaw::ALL[candidate]),
             _ => parameters,
         }
+    }
+}
+
+fn rarity(law: NamedLaw) -> f64 {
+    match law {
+        NamedLaw::Normal | NamedLaw::Exponential | NamedLaw::Uniform => 0.0,
+        NamedLaw::Lognormal | NamedLaw::Gamma | NamedLaw::Student => 0.25,
+        _ => 0.5,
     }
 }
 
@@ -91,11 +101,11 @@ impl Entrant {
     /// and is lower where the parameter was not picked from among many.
     pub fn penalty(self, parameters: f64, has_ends: bool, size: f64) -> f64 {
         let (price, entry) = match self.kind {
-            Kind::NamedLaws => (knob("A0", 1.5), knob("O0", -1.0)),
+            Kind::NamedLaws => (knob("A0", 1.8), knob("O0", -1.5)),
             Kind::Kernels => (knob("A4", 2.3), knob("O4", 0.0)),
             Kind::Steps => (knob("A1", 2.5), knob("O1", 0.0)),
-            Kind::Mixtures => (knob("A2", 2.5), knob("O2", -2.0)),
-            Kind::Logsplines => (knob("A3", 2.75), 0.0),
+            Kind::Mixtures => (knob("A2", 2.6), knob("O2", -2.0)),
+            Kind::Logsplines => (knob("A3", 2.3), 0.0),
         };
         let for_scale = match self.transform {
             Transform::None => 0.0,

@@ -3,7 +3,6 @@
 //! Many families are fitted to the whole sample, on the scales that suit its shape. Those with
 //! the best penalised likelihood go on to the tournament, alone and in averages.
 
-mod average;
 mod lineup;
 mod panel;
 mod screening;

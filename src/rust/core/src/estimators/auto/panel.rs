@@ -1,11 +1,10 @@
 //! The survivors of the screening as one family, so that a fold's fits serve all the averages.
 
-use super::average::{mean_cdf, Average};
 use super::lineup::knob;
 use super::screening::{Mix, Prospect};
 use crate::estimators::scale::Rescaled;
 use crate::estimators::{coarse, CdfSink, Family, LawSink};
-use crate::law::{BoxedLaw, Law};
+use crate::law::{mean_cdf, Average, BoxedLaw, Law};
 use crate::sample::folds::Batch;
 use crate::sample::Data;
 use crate::Result;
@@ -80,19 +79,20 @@ impl Panel {
     fn average(&self, data: &Data, candidate: usize) -> Result<Average> {
         let mut parts = Vec::new();
         for (number, family) in self.families.iter().enumerate() {
-            let own = || self.mixes[candidate].iter().filter(|&&(member, _)| self.members[member].family == number);
+            let own =
+                || self.mixes[candidate].iter().filter(|&&(member, _)| self.members[member].family == number);
             let Some(&(best, _)) = own().next() else { continue };
             let total: f64 = own().map(|(_, weight)| weight).sum();
             // A log-spline's refit averages over knots, which does more than its few members can.
-            let wanders = family.name() == "logspline" && total > knob("WS", 0.1) && data.size < knob("WN", 750.5);
-            let refitted = if wanders { family.refit(data, self.members[best].candidate)? } else { None };
-            let law = refitted.unwrap_or_else(|| {
-                let parts = own().map(|&(member, weight)| (weight / total, self.members[member].law.clone()));
-                family.unwarp(Box::new(Average { parts: parts.collect(), recipe: None }))
-            });
-            parts.push((total, law.into()));
+            let wanders =
+                family.name() == "logspline" && total > knob("WS", 0.1) && data.size < knob("WN", 750.5);
+            let refitted = if wanders { family.refit_on_scale(self.members[best].candidate)? } else { None };
+            let members = own().map(|&(member, weight)| (weight / total, self.members[member].law.clone()));
+            let law =
+                refitted.unwrap_or_else(|| Box::new(Average { parts: members.collect(), description: None }));
+            parts.push((total, family.finished(law, false).into()));
         }
-        Ok(Average { parts, recipe: Some(self.recipe(candidate)) })
+        Ok(Average { parts, description: Some(self.recipe(candidate)) })
     }
 
     fn recipe(&self, candidate: usize) -> String {
@@ -148,7 +148,7 @@ impl Family for Panel {
         })?;
         self.mixed(wanted, &laws).into_iter().try_for_each(|(candidate, parts)| {
             let parts = parts.into_iter().map(|(weight, law)| (weight, law.clone())).collect();
-            sink(candidate, Box::new(Average { parts, recipe: None }))
+            sink(candidate, Box::new(Average { parts, description: None }))
         })
     }
 

@@ -54,7 +54,7 @@ pub fn fit(
         let view = family.view(&mesh.edges);
         let prospect = |(candidate, parameters, law): (usize, f64, BoxedLaw)| {
             let log_likelihood = log_likelihood(view.cdf(&*law));
-            let parameters = entrant.kind.counted(parameters, data);
+            let parameters = entrant.kind.counted(candidate, parameters, data);
             let merit = log_likelihood - entrant.penalty(parameters, family.has_ends(), data.size);
             Prospect { family: 0, candidate, law, kind: entrant.kind, parameters, log_likelihood, merit }
         };
@@ -105,7 +105,8 @@ fn adequate_law(prospects: &[Prospect], size: f64) -> Option<usize> {
     let (position, law) =
         laws.reduce(|best, next| if bic(next.1) > bic(best.1) + 1e-3 { next } else { best })?;
     let leads = prospects[..position].iter().all(is_law);
-    let (price, slack) = (knob("PR", 1.5), knob("SLACK", 2.0));
+    // A small sample cannot show that a law is wrong, so the law must then do nearly the best.
+    let (price, slack) = (1.0 + 0.5 * (size / 1000.0).min(1.0), knob("SLACK", 2.0));
     (leads && prospects.iter().all(|other| net(other, price) < net(law, price) + slack)).then_some(position)
 }
 

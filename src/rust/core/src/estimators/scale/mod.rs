@@ -2,6 +2,7 @@
 //! training set learns these for itself.
 
 mod ends;
+mod needles;
 mod stage;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,7 @@ use crate::law::BoxedLaw;
 use crate::sample::folds::Batch;
 use crate::sample::Data;
 use crate::{Error, Result};
-use stage::{Stage, Unwarped, View};
+use stage::{Stage, View};
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Recipe {
@@ -66,9 +67,14 @@ impl<'a> Rescaled<'a> {
         self.whole.surround.view(edges)
     }
 
-    /// Brings a law back from that scale.
-    pub fn unwarp(&self, law: BoxedLaw) -> BoxedLaw {
-        self.whole.unwarp(law)
+    pub fn refit_on_scale(&self, candidate: usize) -> Result<Option<BoxedLaw>> {
+        self.inner.refit(&self.whole.data, candidate)
+    }
+
+    /// Brings a law back from that scale. A pole at an end stays only if it `keeps_poles`.
+    pub fn finished(&self, law: BoxedLaw, keeps_poles: bool) -> BoxedLaw {
+        let Stage { surround, unresolved, .. } = &self.whole;
+        surround.with_extras(needles::blunted(surround.unwarped(law), *unresolved, keeps_poles))
     }
 
     /// Like `fit`, for distribution functions at the `edges`, which are then warped only once.
@@ -82,16 +88,6 @@ impl<'a> Rescaled<'a> {
         let Some(stage) = Stage::learn(data, self.recipe)? else { return Ok(()) };
         let view = stage.surround.view(edges);
         self.inner.fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, view.cdf(&*law)))
-    }
-}
-
-impl Stage {
-    fn unwarp(&self, law: BoxedLaw) -> BoxedLaw {
-        if self.surround.is_plain() {
-            law
-        } else {
-            Box::new(Unwarped { law, surround: self.surround.clone() })
-        }
     }
 }
 
@@ -124,15 +120,18 @@ impl Family for Rescaled<'_> {
 
     fn fit(&self, data: &Data, wanted: &[usize], sink: LawSink) -> Result<()> {
         let Some(stage) = Stage::learn(data, self.recipe)? else { return Ok(()) };
-        self.inner.fit(&stage.data, wanted, &mut |candidate, law| sink(candidate, stage.unwarp(law)))
+        let Stage { data, surround, .. } = stage;
+        self.inner.fit(&data, wanted, &mut |candidate, law| {
+            sink(candidate, surround.with_extras(surround.unwarped(law)))
+        })
     }
 
     fn cost(&self, data: &Data) -> usize {
         self.inner.cost(&self.whole.data) + 50 * data.blocks.len()
     }
 
-    fn refit(&self, _data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
-        Ok(self.inner.refit(&self.whole.data, candidate)?.map(|law| self.whole.unwarp(law)))
+    fn refit(&self, data: &Data, candidate: usize) -> Result<Option<BoxedLaw>> {
+        Ok(self.refit_on_scale(candidate)?.map(|law| self.finished(law, data.unit == 0.0)))
     }
 
     fn fit_batch(&self, batch: &Batch, wanted: &[usize], edges: &[f64], sink: CdfSink) -> Result<()> {

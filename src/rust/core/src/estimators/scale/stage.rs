@@ -2,8 +2,8 @@
 
 use super::ends::{Overhang, Side};
 use super::warp::{Transform, Warp};
-use super::{wild, Recipe};
-use crate::law::{BoxedLaw, Law, Truncated};
+use super::{needles, wild, Recipe};
+use crate::law::{Average, BoxedLaw, Law, Truncated};
 use crate::sample::{Block, Data, Frame};
 use crate::Result;
 use std::sync::Arc;
@@ -15,14 +15,16 @@ pub struct Stage {
     /// The bulk of the training set, on the new scale.
     pub data: Data,
     pub has_ends: bool,
-    pub surround: Arc<Surround>,
+    /// See [`needles::unresolved`]; on the old scale.
+    pub unresolved: [f64; 2],
+    pub surround: Surround,
 }
 
 /// All that turns a law on the new scale into one on the old.
 pub struct Surround {
     warp: Warp,
     /// Laws for what the family does not see, each with its mass.
-    extras: Vec<(f64, BoxedLaw)>,
+    extras: Vec<(f64, Arc<dyn Law>)>,
 }
 
 impl Stage {
@@ -35,6 +37,7 @@ impl Stage {
             close_ends(&mut bulk, warp, &mut extras);
         }
         let has_ends = bulk.support != data.support;
+        let unresolved = needles::unresolved(&bulk);
         let data = if warp == Warp::Identity { bulk } else { warped(&bulk, warp) };
         let usable = data.blocks.len() > 1
             && data.min().is_finite()
@@ -43,12 +46,13 @@ impl Stage {
         Ok((usable || warp == Warp::Identity).then(|| Self {
             data,
             has_ends,
-            surround: Arc::new(Surround { warp, extras }),
+            unresolved,
+            surround: Surround { warp, extras },
         }))
     }
 }
 
-fn without_wild(data: &Data, extras: &mut Vec<(f64, BoxedLaw)>) -> Result<Data> {
+fn without_wild(data: &Data, extras: &mut Vec<(f64, Arc<dyn Law>)>) -> Result<Data> {
     let [below, above] = Side::BOTH.map(|side| wild::count(data, side));
     let end = data.blocks.len() - above;
     if below + above == 0 || below + 2 > end {
@@ -57,13 +61,13 @@ fn without_wild(data: &Data, extras: &mut Vec<(f64, BoxedLaw)>) -> Result<Data> 
     let bulk = data.with_blocks(data.blocks[below..end].to_vec());
     for group in [&data.blocks[..below], &data.blocks[end..]].into_iter().filter(|group| !group.is_empty()) {
         let weight = group.iter().map(|block| block.weight).sum();
-        extras.extend(wild::law(group, &bulk)?.map(|law| (weight, law)));
+        extras.extend(wild::law(group, &bulk)?.map(|law| (weight, law.into())));
     }
     Ok(bulk)
 }
 
 /// Moves the support in to each side at which the data stop abruptly.
-fn close_ends(bulk: &mut Data, warp: Warp, extras: &mut Vec<(f64, BoxedLaw)>) {
+fn close_ends(bulk: &mut Data, warp: Warp, extras: &mut Vec<(f64, Arc<dyn Law>)>) {
     let known = bulk.support;
     let [lo, hi] = Side::BOTH.map(|side| {
         let (start, gap) = (side.extreme(bulk), side.gap(bulk));
@@ -77,7 +81,7 @@ fn close_ends(bulk: &mut Data, warp: Warp, extras: &mut Vec<(f64, BoxedLaw)>) {
         if bulk.unit == 0.0 {
             extras.push((
                 1.0 / (bulk.size + 2.0),
-                Truncated::boxed(Box::new(Overhang { side, start, gap }), known),
+                Truncated::boxed(Box::new(Overhang { side, start, gap }), known).into(),
             ));
         }
         start
@@ -141,8 +145,25 @@ fn warped(data: &Data, warp: Warp) -> Data {
 }
 
 impl Surround {
-    pub fn is_plain(&self) -> bool {
-        self.warp == Warp::Identity && self.extras.is_empty()
+    /// A law on the new scale, seen from the old.
+    pub fn unwarped(&self, law: BoxedLaw) -> BoxedLaw {
+        match self.warp {
+            Warp::Identity => law,
+            warp => Box::new(Unwarped { law, surround: Surround { warp, extras: Vec::new() } }),
+        }
+    }
+
+    pub fn with_extras(&self, law: BoxedLaw) -> BoxedLaw {
+        if self.extras.is_empty() {
+            return law;
+        }
+        let description = law.describe();
+        Box::new(Average { parts: [&[(self.share(), law.into())], &self.extras[..]].concat(), description })
+    }
+
+    /// The mass that the extras leave.
+    fn share(&self) -> f64 {
+        1.0 - self.extras.iter().map(|(mass, _)| mass).sum::<f64>()
     }
 
     /// The points on the old scale that match `points` on the new one, and those that the extras need.
@@ -156,7 +177,7 @@ impl Surround {
         let (lo, hi) = self.warp.domain();
         let inside =
             points.partition_point(|&point| point <= lo)..points.partition_point(|&point| point < hi);
-        let share = 1.0 - self.extras.iter().map(|(mass, _)| mass).sum::<f64>();
+        let share = self.share();
         let mut base = vec![0.0; points.len()];
         base[inside.end..].fill(share);
         for (mass, law) in &self.extras {
@@ -197,10 +218,9 @@ impl View {
     }
 }
 
-/// A law on the new scale, seen from the old.
-pub struct Unwarped {
-    pub law: BoxedLaw,
-    pub surround: Arc<Surround>,
+struct Unwarped {
+    law: BoxedLaw,
+    surround: Surround,
 }
 
 impl Law for Unwarped {

@@ -1,12 +1,12 @@
 //! A weighted average of laws.
 
-use crate::law::Law;
+use super::Law;
 use std::sync::Arc;
 
 pub struct Average {
     /// The weights sum to 1.
     pub parts: Vec<(f64, Arc<dyn Law>)>,
-    pub recipe: Option<String>,
+    pub description: Option<String>,
 }
 
 /// The weighted sum of distribution functions at the same `points` points.
@@ -27,12 +27,17 @@ impl Law for Average {
         self.parts.iter().flat_map(|(_, law)| law.knots()).collect()
     }
 
-    /// An average has many knots, and each of its values is dear.
+    /// An average of several fits has many knots, and each of its values is dear.
     fn tolerance(&self) -> f64 {
-        3e-4
+        let leading = self.parts.iter().map(|&(weight, _)| weight).fold(0.0, f64::max);
+        if leading > 0.95 {
+            self.parts[0].1.tolerance()
+        } else {
+            3e-4
+        }
     }
 
     fn describe(&self) -> Option<String> {
-        self.recipe.clone()
+        self.description.clone()
     }
 }
