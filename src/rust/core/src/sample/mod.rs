@@ -77,7 +77,7 @@ impl<'a> Sample<'a> {
         };
         let data = bulk(blocks, &mut apart).map(|(mut blocks, median, spread)| {
             let frame = frame_for(median, spread);
-            let support = (frame.inward(input.bounds.0), frame.inward(input.bounds.1));
+            let support = (working_bound(input.bounds.0, frame), working_bound(input.bounds.1, frame));
             let rounding = rounding.in_units_of(frame.scale);
             to_cells(&mut blocks, frame, rounding, support);
             if !as_given {
@@ -181,6 +181,14 @@ fn frame_for(median: f64, spread: f64) -> Frame {
     Frame {
         centre: if median.abs() / LARGE_OFFSET > spread { median } else { 0.0 },
         scale: libm::scalbn(1.0, libm::ilogb(spread)),
+    }
+}
+
+/// A bound far beyond any value, such as the largest double, stands for none.
+fn working_bound(bound: f64, frame: Frame) -> f64 {
+    match frame.inward(bound) {
+        far if far.abs() > 1e3 * FARTHEST => far * f64::INFINITY,
+        near => near,
     }
 }
 
