@@ -37,9 +37,18 @@ impl Data {
 
     /// A width that holds a few observations where they are typically dense.
     fn finest_worth_trying(&self) -> f64 {
-        let runs = self.blocks.windows(3).step_by(1 + self.blocks.len() / 64);
-        let mut spans: Vec<f64> = runs.map(|run| run[2].at - run[0].at).collect();
-        let span = if spans.is_empty() { f64::MAX } else { order_statistic(&mut spans, 0.4) };
+        const PROBES: usize = 48;
+        // By weight, since most blocks of a heavy-tailed sample lie in its tails.
+        let span_at = |probe: usize| {
+            let level = (probe as f64 + OFF_GRID) / PROBES as f64;
+            let first = self.before[1..].partition_point(|&weight| weight < level).saturating_sub(1);
+            let run = &self.blocks[first.min(self.blocks.len() - 3)..];
+            run[2].at - run[0].at
+        };
+        let span = match self.blocks.len() {
+            ..3 => f64::MAX,
+            _ => order_statistic(&mut std::array::from_fn::<f64, PROBES, _>(span_at), 0.4),
+        };
         let grain = self.grain();
         if grain > 0.0 {
             grain.max(span / 2.0)

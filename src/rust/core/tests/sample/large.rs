@@ -63,3 +63,17 @@ fn bins_meet_except_across_a_real_gap() {
         assert!(is_near(covered, 1.0, 0.005), "{keep:?} covers {covered}");
     }
 }
+
+#[test]
+fn bins_show_the_detail_that_the_values_do() {
+    let skewed = mapped(&normal(0.0, 1.0, 100_000, 7), f64::exp);
+    for values in [skewed, draw(Pareto::new(1.0, 0.5).unwrap(), 100_000, 8)] {
+        let [every, fine, coarse] = [Keep::Every, Keep::Fine, Keep::Coarse].map(|keep| {
+            let data =
+                Sample::prepare(Input::plain(&values), keep, &Runner::unwatched(1)).unwrap().data.unwrap();
+            data.detail() * data.frame.scale
+        });
+        // The detail moves in whole octaves.
+        assert!([fine, coarse].iter().all(|detail| (detail / every).log2().abs() < 1.1));
+    }
+}
