@@ -31,7 +31,9 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   }
   xlim <- as_numbers(xlim, "xlim", x$template)
   if (is.null(ylim)) {
-    ylim <- plot_height(x, xlim) * c(if (grepl("y", log)) 1e-4 else 0, 1)
+    # A logarithmic axis spreads a peak out, so it needs no cutting off.
+    top <- if (grepl("x", log)) max(visible_curve(x, range(xlim))$y) else plot_height(x, xlim)
+    ylim <- top * c(if (grepl("y", log)) 1e-4 else 0, 1)
   }
   if (is.null(xlab)) {
     units <- if (inherits(x$template, "difftime")) paste0(" (", time_unit(x$template), ")")
@@ -150,6 +152,8 @@ draw_bars <- function(fit, window, ...) {
 
 # A mass is no density, so a spike takes its share of the plot's height, and a label.
 draw_atoms <- function(atoms, col) {
+  window <- plot_window()
+  atoms <- atoms[atoms$value >= window[1L] & atoms$value <= window[2L], ]
   if (nrow(atoms) == 0L) {
     return(invisible())
   }
@@ -160,7 +164,7 @@ draw_atoms <- function(atoms, col) {
   labelled <- utils::head(order(-atoms$mass), 10L)
   graphics::text(
     atoms$value[labelled], heights[labelled], format_share(atoms$mass[labelled]),
-    pos = ifelse(atoms$mass[labelled] < 0.9, 3L, 4L), col = col, cex = 0.8
+    pos = ifelse(atoms$mass[labelled] < 0.9, 3L, 4L), col = col, cex = 0.8, xpd = TRUE
   )
 }
 

@@ -3,6 +3,9 @@
 
 PATH="$PATH:$HOME/.cargo/bin"
 
+# The help pages are in UTF-8, which R cannot check in the plain C locale.
+[ "$(locale charmap 2>/dev/null)" = UTF-8 ] || export LC_ALL=C.UTF-8
+
 uses_debians_r() {
   [ -f /etc/debian_version ] || return 1
   ! command -v R >/dev/null || [ "$(readlink -f "$(command -v R)")" = /usr/bin/R ]
@@ -10,7 +13,7 @@ uses_debians_r() {
 
 debian_package() {
   case $1 in
-    R | make | cc) echo r-base-dev ;;
+    R | make | cc) echo r-base-dev r-recommended ;;
     xz) echo xz-utils ;;
     checkbashisms) echo devscripts ;;
     r:*) echo "r-cran-${1#r:}" | tr '[:upper:]' '[:lower:]' ;;
@@ -33,20 +36,26 @@ as_root() {
   if [ "$(id -u)" = 0 ]; then "$@"; else sudo "$@"; fi
 }
 
+install_from_debian() {
+  [ $# -gt 0 ] || return 0
+  packages=$(for need in "$@"; do debian_package "$need"; done | sort -u)
+  echo "Installing" $packages
+  as_root apt-get update -qq
+  as_root env DEBIAN_FRONTEND=noninteractive \
+    apt-get install -qq --no-install-recommends $packages >/dev/null
+}
+
 needs() {
   if ! command -v cargo >/dev/null; then
     echo "Rust is missing. Install it from https://rustup.rs, then run this again." >&2
     exit 1
   fi
-  absent=$(missing R make cc "$@")
-  if [ -n "$absent" ] && uses_debians_r; then
-    packages=$(for need in $absent; do debian_package "$need"; done | sort -u)
-    echo "Installing" $packages
-    as_root apt-get update -qq
-    as_root env DEBIAN_FRONTEND=noninteractive \
-      apt-get install -qq --no-install-recommends $packages >/dev/null
-    absent=$(missing R make cc "$@")
+  if uses_debians_r; then
+    # R comes first, because some packages are part of it.
+    install_from_debian $(missing R make cc)
+    install_from_debian $(missing "$@")
   fi
+  absent=$(missing R make cc "$@" | sort -u)
   if [ -n "$absent" ]; then
     echo "Install these, then run this again:" >&2
     echo "$absent" | sed -e 's/^r:/the R package /' -e 's/^/  /' >&2

@@ -71,6 +71,14 @@ test_that("the recording unit is found, whatever has happened to it since", {
   }
 })
 
+test_that("no fit to rounded data has a needle finer than the unit", {
+  for (x in list(quakes$stations, as.double(lynx), airquality$Temp, chickwts$weight)) {
+    fit <- vfold_density(x)
+    expect_between(max(fit$y) * fit$resolution, 0, 2 * max(table(x)) / length(x), fit$label)
+    expect_lte(count_modes(fit$y), 4)
+  }
+})
+
 test_that("a step that varies makes no comb either", {
   for (x in seeded(28, list(signif(rlnorm(3000, 4.5, 0.5), 2), log(rpois(3000, 12))))) {
     expect_lte(count_modes(density(x, bw.vfold(x))$y), 3)
