@@ -9,10 +9,10 @@ mod trials;
 pub use field::Entry;
 pub use settings::Settings;
 
-use crate::criteria::Criterion;
+use crate::criteria::{comparable, Criterion};
 use crate::estimators::kernel::fallback_bandwidth;
 use crate::estimators::Spec;
-use crate::law::{tabulate, Fitted, Law, Shape};
+use crate::law::{tabulate, Fitted, Shape};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
 use crate::sample::{Data, Sample};
@@ -78,13 +78,14 @@ pub fn choose(
     let mut groups = vec![field.preference()];
     groups.extend(field.by_family());
     let standings = leaders(&arena, &plan, &groups)?;
-    let (number, score, law) = first_that_refits(&field, data, &standings)?;
+    let (number, score, (fitted, description)) =
+        first_that_refits(&standings, |number| finished(&field, number, sample, data))?;
     Ok(Choice {
         winner: Some(field.entry(number)),
         score,
-        fitted: finished(&*law, sample, data)?,
+        fitted,
         bandwidth: field.series_of(number).family.bandwidth(field.candidates[number].index),
-        description: law.describe(),
+        description,
         leaders: standings[1..].iter().map(|&(number, score)| (field.entry(number), score)).collect(),
         candidates: field.candidates.len(),
         folds: plan.per_split,
@@ -94,23 +95,34 @@ pub fn choose(
 }
 
 /// A candidate that fits every training set may yet fail on the whole sample.
-fn first_that_refits(
-    field: &Field,
-    data: &Data,
+fn first_that_refits<T>(
     standings: &[Standing],
-) -> Result<(usize, f64, Box<dyn Law>)> {
+    refit: impl Fn(usize) -> Result<Option<T>>,
+) -> Result<(usize, f64, T)> {
     let mut ranked = standings.to_vec();
-    ranked.sort_by(|a, b| a.1.total_cmp(&b.1));
+    ranked.sort_by(|a, b| comparable(a.1).total_cmp(&comparable(b.1)));
     for (number, score) in ranked {
-        if let Some(law) = field.refit(number, data)? {
-            return Ok((number, score, law));
+        if let Some(fit) = refit(number)? {
+            return Ok((number, score, fit));
         }
     }
     Err(Error::NothingFits)
 }
 
-fn finished(law: &dyn Law, sample: &Sample, data: &Data) -> Result<Fitted> {
-    Ok(Fitted::from_working(&tabulate(law)?, data.frame, sample.bounds(), sample.atoms.clone()))
+/// A candidate's fit to the whole sample and its description, unless doubles cannot hold it.
+fn finished(
+    field: &Field,
+    number: usize,
+    sample: &Sample,
+    data: &Data,
+) -> Result<Option<(Fitted, Option<String>)>> {
+    let Some(law) = field.refit(number, data)? else { return Ok(None) };
+    let shape = tabulate(&*law)?;
+    let is_sound = shape.pieces() > 0
+        && shape.mass.iter().chain(&shape.left).chain(&shape.right).all(|value| value.is_finite());
+    Ok(is_sound.then(|| {
+        (Fitted::from_working(&shape, data.frame, sample.bounds(), sample.atoms.clone()), law.describe())
+    }))
 }
 
 fn winner(
@@ -160,7 +172,7 @@ pub fn breaks(
         Some(data) => {
             let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
             let standing = winner(sample, data, &field, criterion, settings, runner)?;
-            let knots = first_that_refits(&field, data, &[standing])?.2.knots();
+            let knots = first_that_refits(&[standing], |number| field.refit(number, data))?.2.knots();
             sorted_distinct(knots.into_iter().map(|knot| data.frame.outward(knot)).collect())
         }
     };
@@ -194,8 +206,8 @@ pub fn fit_all(sample: &Sample, specs: &[Spec], runner: &Runner) -> Result<Vec<(
     let mut fits = Vec::new();
     for number in 0..field.candidates.len() {
         runner.check()?;
-        if let Some(law) = field.refit(number, data)? {
-            fits.push((field.entry(number), finished(&*law, sample, data)?));
+        if let Some((fitted, _)) = finished(&field, number, sample, data)? {
+            fits.push((field.entry(number), fitted));
         }
     }
     Ok(fits)

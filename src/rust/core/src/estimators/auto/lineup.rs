@@ -1,5 +1,6 @@
 //! Which families are tried, on which scales, and at what handicap.
 
+use super::LARGE;
 use crate::estimators::irregular::Irregular;
 use crate::estimators::kernel::{Kernel, Kernels};
 use crate::estimators::logspline::Logspline;
@@ -53,30 +54,35 @@ pub struct Entrant {
     ends: bool,
 }
 
-/// The named laws and the plain kernels, then the rest from the slowest to the quickest.
+/// From the slowest to the quickest, which spreads them best over threads.
+pub fn for_any_sample() -> Vec<Entrant> {
+    let kinds = [
+        (Kind::Logsplines, true),
+        (Kind::Mixtures, true),
+        (Kind::NamedLaws, false),
+        (Kind::Kernels, false),
+        (Kind::Steps, false),
+    ];
+    kinds.map(|(kind, ends)| Entrant { kind, transform: Transform::None, ends }).to_vec()
+}
+
+/// The other scales that may pay.
 pub fn for_shape_of(data: &Data) -> Vec<Entrant> {
     let quantile = |p: f64| data.quantile(p);
     let zero = if data.support.0.is_finite() { data.support.0 } else { data.frame.inward(0.0) };
     let spans_magnitudes =
-        data.blocks[0].at >= zero && quantile(0.95) - zero > knob("G1", 2.51) * (quantile(0.05) - zero);
-    let leans_right = quantile(0.95) - quantile(0.5) > knob("G2", 1.31) * (quantile(0.5) - quantile(0.05));
-    let has_heavy_tails =
-        quantile(0.99) - quantile(0.01) > knob("G3", 3.91) * (quantile(0.75) - quantile(0.25));
+        data.blocks[0].at >= zero && quantile(0.95) - zero > 2.51 * (quantile(0.05) - zero);
+    let leans_right = quantile(0.95) - quantile(0.5) > 1.31 * (quantile(0.5) - quantile(0.05));
+    let has_heavy_tails = quantile(0.99) - quantile(0.01) > 3.91 * (quantile(0.75) - quantile(0.25));
     let stops = Side::BOTH.iter().any(|side| side.pick(data.support).is_finite() || side.is_abrupt(data));
-    let stops = stops || knob("G4", 0.0) > 0.0;
     let lineup = [
-        (true, Kind::NamedLaws, Transform::None, false),
-        (true, Kind::Kernels, Transform::None, false),
-        (true, Kind::Logsplines, Transform::None, true),
-        (true, Kind::Mixtures, Transform::None, true),
         (spans_magnitudes, Kind::Logsplines, Transform::Log, true),
         (leans_right, Kind::Logsplines, Transform::ShiftedLog, false),
         (stops, Kind::Logsplines, Transform::Probit, false),
         (stops, Kind::Mixtures, Transform::Probit, false),
         (has_heavy_tails, Kind::Logsplines, Transform::Asinh, true),
         (has_heavy_tails, Kind::Mixtures, Transform::Asinh, true),
-        (stops && knob("G5", 1.0) > 0.0, Kind::Mixtures, Transform::None, false),
-        (true, Kind::Steps, Transform::None, false),
+        (stops && data.size < LARGE, Kind::Mixtures, Transform::None, false),
     ];
     let suited = lineup.into_iter().filter(|&(suits, ..)| suits);
     suited.map(|(_, kind, transform, ends)| Entrant { kind, transform, ends }).collect()
@@ -98,26 +104,24 @@ impl Entrant {
     }
 
     /// What a fit must pay out of its log-likelihood. The price of a parameter lies near BIC's,
-    /// and is lower where the parameter was not picked from among many.
+    /// and is lower where the parameter was not picked from among many. The numbers minimise the
+    /// Hellinger risk on the reference densities and the tuning half of `bench/bed.R`.
     pub fn penalty(self, parameters: f64, has_ends: bool, size: f64) -> f64 {
         let (price, entry) = match self.kind {
-            Kind::NamedLaws => (knob("A0", 1.8), knob("O0", -1.5)),
-            Kind::Kernels => (knob("A4", 2.3), knob("O4", 0.0)),
-            Kind::Steps => (knob("A1", 2.5), knob("O1", 0.0)),
-            Kind::Mixtures => (knob("A2", 2.6), knob("O2", -2.0)),
-            Kind::Logsplines => (knob("A3", 2.3), 0.0),
+            Kind::NamedLaws => (1.8, -1.5),
+            Kind::Kernels => (2.3, 0.0),
+            Kind::Steps => (2.5, 0.0),
+            Kind::Mixtures => (2.6, -2.0),
+            Kind::Logsplines => (2.3, 0.0),
         };
         let for_scale = match self.transform {
             Transform::None => 0.0,
-            Transform::Log => knob("T1", -2.0),
-            Transform::ShiftedLog => knob("T2", 1.0),
-            Transform::Asinh => knob("T3", 2.0),
-            Transform::Probit => knob("T5", 2.0),
+            Transform::Log => -2.0,
+            Transform::ShiftedLog => 1.0,
+            Transform::Asinh => 2.0,
+            Transform::Probit => 2.0,
         };
-        let for_ends = if has_ends { knob("E", 2.0) } else { 0.0 };
-        price * (size / 500.0).powf(knob("SL", 0.08)) * parameters + entry + for_scale + for_ends
+        let for_ends = if has_ends { 2.0 } else { 0.0 };
+        price * (size / 500.0).powf(0.08) * parameters + entry + for_scale + for_ends
     }
-}
-pub fn knob(name: &str, default: f64) -> f64 {
-    std::env::var(name).map_or(default, |v| v.parse().unwrap())
 }

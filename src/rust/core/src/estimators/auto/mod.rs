@@ -6,6 +6,7 @@
 mod lineup;
 mod panel;
 mod screening;
+mod shortlisting;
 #[cfg(test)]
 mod tests;
 
@@ -13,9 +14,18 @@ use super::BoxedFamily;
 use crate::runner::Runner;
 use crate::sample::Data;
 use crate::Result;
+use screening::Screening;
+
+/// From this size on, refinements that pay on small samples are not worth their time.
+const LARGE: f64 = 750.5;
 
 pub fn survivors(data: &Data, runner: &Runner) -> Result<BoxedFamily<'static>> {
-    let (families, prospects) = screening::fit(data, &lineup::for_shape_of(data), runner)?;
-    let mixes = screening::mixes(&prospects, data.size);
-    Ok(Box::new(panel::Panel::new(families, prospects, mixes)))
+    let mut screening = Screening::new(data);
+    screening.enter(&lineup::for_any_sample(), runner)?;
+    // In a large sample, a law that stands up to those will stand up to the rest.
+    if data.size < LARGE || shortlisting::adequate_law(&screening.prospects, data.size).is_none() {
+        screening.enter(&lineup::for_shape_of(data), runner)?;
+    }
+    let mixes = shortlisting::mixes(&screening.prospects, data.size);
+    Ok(Box::new(panel::Panel::new(screening.families, screening.prospects, mixes)))
 }

@@ -1,7 +1,8 @@
 //! The survivors of the screening as one family, so that a fold's fits serve all the averages.
 
-use super::lineup::knob;
-use super::screening::{Mix, Prospect};
+use super::screening::Prospect;
+use super::shortlisting::Mix;
+use super::LARGE;
 use crate::estimators::scale::Rescaled;
 use crate::estimators::{coarse, CdfSink, Family, LawSink};
 use crate::law::{mean_cdf, Average, BoxedLaw, Law};
@@ -9,6 +10,9 @@ use crate::sample::folds::Batch;
 use crate::sample::Data;
 use crate::Result;
 use std::sync::Arc;
+
+/// The least share of an average for which a family is fitted again with more care.
+const WORTH_A_REFIT: f64 = 0.1;
 
 struct Member {
     family: usize,
@@ -84,8 +88,7 @@ impl Panel {
             let Some(&(best, _)) = own().next() else { continue };
             let total: f64 = own().map(|(_, weight)| weight).sum();
             // A log-spline's refit averages over knots, which does more than its few members can.
-            let wanders =
-                family.name() == "logspline" && total > knob("WS", 0.1) && data.size < knob("WN", 750.5);
+            let wanders = family.name() == "logspline" && total > WORTH_A_REFIT && data.size < LARGE;
             let refitted = if wanders { family.refit_on_scale(self.members[best].candidate)? } else { None };
             let members = own().map(|&(member, weight)| (weight / total, self.members[member].law.clone()));
             let law =

@@ -49,8 +49,13 @@ impl Side {
 
     /// The expected distance from the extreme value to the end of the support.
     pub fn gap(self, data: &Data) -> f64 {
+        self.spacing(data, 2.0)
+    }
+
+    /// The mean distance between the outermost few `observations`.
+    pub fn spacing(self, data: &Data, observations: f64) -> f64 {
         let least = 4.0 * f64::EPSILON * self.extreme(data).abs();
-        (self.depth(data, 2.0) / 2.0).max(least).max(1e-200)
+        (self.depth(data, observations) / observations).max(least).max(1e-200)
     }
 
     /// Whether the density is still high where the data stop, as at a jump or a pole. The

@@ -91,7 +91,8 @@ fn close_ends(bulk: &mut Data, warp: Warp, extras: &mut Vec<(f64, Arc<dyn Law>)>
 
 fn warp_for(data: &Data, transform: Transform) -> Option<Warp> {
     let just_outside = |side: Side| {
-        let estimate = side.extreme(data) + side.outwards() * side.gap(data);
+        // Two or three values close together would draw the origin in, and make a pole of them.
+        let estimate = side.extreme(data) + side.outwards() * side.spacing(data, 5.0);
         side.pick((estimate.max(data.support.0), estimate.min(data.support.1)))
     };
     // A value on the very end would be sent to infinity.
