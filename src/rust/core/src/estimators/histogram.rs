@@ -16,6 +16,9 @@ const MOST_DEFAULT_BINS: usize = 10_000;
 const EXACT_DEFAULT_EDGES: usize = 1_500;
 const EXACT_GIVEN_EDGES: usize = 50_000;
 
+/// In a fold, bins of a fixed width may be up to this many times their number in the whole sample.
+const MOST_STRETCH: f64 = 4.01;
+
 /// A scale with so few steps, and this many rows for each, is always drawn a bin to a step.
 const SHORT_SCALE: f64 = 7.5;
 const ROWS_PER_STEP: f64 = 1.49;
@@ -50,7 +53,12 @@ impl Histogram {
 
     fn breaks(&self, candidate: usize, span: &Span, data: &Data) -> Vec<f64> {
         let Candidate { bins, units } = self.candidates[candidate];
-        let core = units.map_or_else(|| span.cells(bins), |units| lattice_breaks(data, span, units));
+        // A wild value may fall within the fences of one fold, whose span is then far longer.
+        let least_units = (span.length() / data.unit / (MOST_STRETCH * bins as f64)).ceil();
+        let core = match units {
+            Some(units) => lattice_breaks(data, span, units.max(least_units)),
+            None => span.cells(bins),
+        };
         let mut breaks = span.around(&core);
         breaks.dedup_by(|next, kept| *next <= *kept);
         breaks
@@ -167,6 +175,17 @@ mod tests {
         });
         assert_eq!(wild[..13], clean);
         assert!(wild.len() == 14 && wild[13] > 1e12);
+    }
+
+    #[test]
+    fn a_fold_with_a_far_longer_span_gets_few_more_bins() {
+        let counts: Vec<f64> = normal(200, 3).iter().map(|z| (3.0 * z).round()).collect();
+        let data = prepared(&counts, WHOLE_LINE, None);
+        let family = Histogram::new(&data, None, false);
+        let stretched = data.with_blocks(data.blocks.iter().map(|block| block.mapped(|x| 1e4 * x)).collect());
+        for (candidate, bins) in family.parameters().into_iter().enumerate() {
+            assert!(fitted(&family, &stretched, candidate).knots().len() as f64 <= 5.0 * bins + 2.0);
+        }
     }
 
     #[test]
