@@ -63,9 +63,11 @@ needs() {
   fi
 }
 
-# The packages under Suggests in DESCRIPTION, as arguments for `needs`.
+# The packages under Suggests in DESCRIPTION, as arguments for `needs`. Where they cannot be
+# installed, the peers may be absent: their vignette then shows its code without running it.
 suggested_packages() {
-  sed -n '/^Suggests:/,/^[^ ]/s/^  *\([A-Za-z0-9.]*\).*/r:\1/p' DESCRIPTION
+  sed -n '/^Suggests:/,/^[^ ]/s/^  *\([A-Za-z0-9.]*\).*/r:\1/p' DESCRIPTION |
+    if uses_debians_r; then cat; else grep -v -x -e r:logspline -e r:mclust; fi
 }
 
 # Copies the checkout to a new directory, without what git ignores.
