@@ -59,16 +59,30 @@ impl Probe {
 }
 
 impl Piece {
-    /// Whether both are empty, or `next` lies between knots that differ only by rounding, so that
-    /// its height is noise.
-    fn can_absorb(&self, next: &Self) -> bool {
-        const SLIVER_WIDTH: f64 = 1e-9;
-        const SLIVER_MASS: f64 = 1e-7;
-        if self.mass == 0.0 {
-            return next.mass == 0.0 && (next.hi - self.lo).is_finite();
+    /// Takes in a `neighbour` if both are empty, or if that is a sliver between knots that nearly
+    /// coincide. A sliver's height is noise, or a flat stair on a slope.
+    fn absorb(&mut self, neighbour: &Self) -> bool {
+        /// A neighbour this much narrower is a sliver if its height agrees as closely.
+        const STAIR: f64 = 1e-3;
+        /// One narrower still is a sliver at any height, if it has next to no mass.
+        const NOISE_WIDTH: f64 = 1e-9;
+        const NOISE_MASS: f64 = 1e-7;
+
+        let (lo, hi) = (self.lo.min(neighbour.lo), self.hi.max(neighbour.hi));
+        let absorbed = if self.mass == 0.0 {
+            neighbour.mass == 0.0 && (hi - lo).is_finite()
+        } else {
+            let width = (neighbour.hi - neighbour.lo) / (self.hi - self.lo);
+            let end = if neighbour.lo < self.lo { self.profile.left } else { self.profile.right };
+            let expected = self.mass * end * width;
+            let is_stair = width < STAIR && (neighbour.mass - expected).abs() < STAIR * expected;
+            is_stair || width < NOISE_WIDTH && neighbour.mass < NOISE_MASS * self.mass + ABSOLUTE_ERROR
+        };
+        if absorbed {
+            (self.lo, self.hi) = (lo, hi);
+            self.mass += neighbour.mass;
         }
-        next.hi - next.lo < SLIVER_WIDTH * (self.hi - self.lo)
-            && next.mass < SLIVER_MASS * self.mass + ABSOLUTE_ERROR
+        absorbed
     }
 }
 
@@ -99,14 +113,10 @@ pub(super) fn refine(
 
 fn join(mut pieces: Vec<Piece>) -> (Shape, f64) {
     pieces.sort_by(|a, b| a.lo.total_cmp(&b.lo));
-    pieces.dedup_by(|next, kept| {
-        let absorbed = kept.can_absorb(next);
-        if absorbed {
-            kept.hi = next.hi;
-            kept.mass += next.mass;
-        }
-        absorbed
-    });
+    for _direction in 0..2 {
+        pieces.dedup_by(|next, kept| kept.absorb(next));
+        pieces.reverse();
+    }
     let start = pieces.iter().position(|piece| piece.mass > 0.0).unwrap_or(0);
     let end = pieces.iter().rposition(|piece| piece.mass > 0.0).map_or(0, |last| last + 1);
     let pieces = &pieces[start..end];

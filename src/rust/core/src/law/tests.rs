@@ -93,9 +93,10 @@ fn a_histogram_keeps_its_flat_pieces() {
 
 #[test]
 fn knots_that_differ_by_rounding_leave_no_dip() {
-    let knots = [0.0, 1e-17, 0.3, 0.1 * 3.0, 0.3 + 3e-16];
+    let knots = [0.0, 1e-17, 0.3, 0.1 * 3.0, 0.3 + 3e-16, 0.5, 0.5 + 1e-6];
     let shape = tabulate_distribution(&each(normal_cdf), &knots, "cdf").unwrap();
     for x in knots {
+        assert!(!shape.is_flat(shape.piece_of(x).unwrap()), "a stair at {x}");
         assert!((shape.density_at(x) / normal_pdf(x) - 1.0).abs() < 1e-3, "at {x}");
     }
 }
