@@ -119,7 +119,8 @@ impl Span {
     /// them, so that the mesh does not grow with each. One whose user asked for `features` equal
     /// parts of the core gets cells finer than those too.
     pub fn mesh(&self, data: &Data, features: Option<usize>) -> Vec<f64> {
-        let shared = (data.detail() / CELLS_PER_DETAIL).min(self.length() / LEAST_CELLS);
+        let shared =
+            (data.detail() / CELLS_PER_DETAIL).min(self.length() / LEAST_CELLS).max(f64::MIN_POSITIVE);
         // The span of a fold may reach a little further than this one.
         let margin = 0.1 * self.length();
         let mut edges = graded_edges(data, shared, 2.0 * margin, EDGES_IN_GAPS);
