@@ -14,6 +14,10 @@ use crate::Result;
 /// A step density with more steps than this is left to the log-splines.
 const MOST_STEPS: usize = 16;
 
+/// From this size on, a log-spline may grow dozens of knots only to match a named law.
+const VERY_LARGE: f64 = 3000.5;
+const FEW_KNOTS: usize = 5;
+
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub enum Kind {
     NamedLaws,
@@ -21,6 +25,8 @@ pub enum Kind {
     Steps,
     Mixtures,
     Logsplines,
+    /// With only enough knots to show whether a named law fits.
+    ShortLogsplines,
 }
 
 impl Kind {
@@ -55,9 +61,10 @@ pub struct Entrant {
 }
 
 /// From the slowest to the quickest, which spreads them best over threads.
-pub fn for_any_sample() -> Vec<Entrant> {
+pub fn for_any_sample(data: &Data) -> Vec<Entrant> {
+    let splines = if data.size < VERY_LARGE { Kind::Logsplines } else { Kind::ShortLogsplines };
     let kinds = [
-        (Kind::Logsplines, true),
+        (splines, true),
         (Kind::Mixtures, true),
         (Kind::NamedLaws, false),
         (Kind::Kernels, false),
@@ -76,6 +83,7 @@ pub fn for_shape_of(data: &Data) -> Vec<Entrant> {
     let has_heavy_tails = quantile(0.99) - quantile(0.01) > 3.91 * (quantile(0.75) - quantile(0.25));
     let stops = Side::BOTH.iter().any(|side| side.pick(data.support).is_finite() || side.is_abrupt(data));
     let lineup = [
+        (data.size >= VERY_LARGE, Kind::Logsplines, Transform::None, true),
         (spans_magnitudes, Kind::Logsplines, Transform::Log, true),
         (leans_right, Kind::Logsplines, Transform::ShiftedLog, false),
         (stops, Kind::Logsplines, Transform::Probit, false),
@@ -98,6 +106,7 @@ impl Entrant {
                 Kind::Kernels => Box::new(Kernels::new(data, None, Kernel::Gaussian)),
                 Kind::Steps => Box::new(Irregular::new(data, Some((2..=MOST_STEPS).collect()), false)),
                 Kind::Mixtures => Box::new(Mixture::new(data, None)),
+                Kind::ShortLogsplines => Box::new(Logspline::new(data, Some((0..=FEW_KNOTS).collect()))),
                 Kind::Logsplines => Box::new(Logspline::new(data, None)),
             }
         })
@@ -112,7 +121,7 @@ impl Entrant {
             Kind::Kernels => (2.3, 0.0),
             Kind::Steps => (2.5, 0.0),
             Kind::Mixtures => (2.6, -2.0),
-            Kind::Logsplines => (2.3, 0.0),
+            Kind::Logsplines | Kind::ShortLogsplines => (2.3, 0.0),
         };
         let for_scale = match self.transform {
             Transform::None => 0.0,

@@ -21,7 +21,7 @@ const LARGE: f64 = 750.5;
 
 pub fn survivors(data: &Data, runner: &Runner) -> Result<BoxedFamily<'static>> {
     let mut screening = Screening::new(data);
-    screening.enter(&lineup::for_any_sample(), runner)?;
+    screening.enter(&lineup::for_any_sample(data), runner)?;
     // In a large sample, a law that stands up to those will stand up to the rest.
     if data.size < LARGE || shortlisting::adequate_law(&screening.prospects, data.size).is_none() {
         screening.enter(&lineup::for_shape_of(data), runner)?;

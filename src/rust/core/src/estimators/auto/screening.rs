@@ -49,6 +49,8 @@ impl<'a> Screening<'a> {
 
     /// Adds those of the `entrants` that apply to the data.
     pub fn enter(&mut self, entrants: &[Entrant], runner: &Runner) -> Result<()> {
+        // A short log-spline would be counted again among the full ones.
+        self.prospects.retain(|prospect| prospect.kind != Kind::ShortLogsplines);
         let fitted = runner.map(entrants.len(), entrants.len() * NANOSECONDS_EACH, |position| {
             runner.check()?;
             match entrants[position].family(self.data) {

@@ -244,18 +244,18 @@ impl<'a, const N: usize> Walk<'a, N> {
             self.first += 1;
         }
         let (mut level, mut slope) = (before[self.first], [0.0; N]);
-        let mut add = |tap: &(f64, f64), weights: &[f64; N]| {
-            add_scaled(&mut level, tap.0, weights);
-            add_scaled(&mut slope, tap.1, weights);
-        };
         let (taps, nodes, weights) = (&self.taps.values, &nodes[self.first..], &weights[self.first..]);
         if nodes.get(taps.len() - 1) == Some(&(node + self.taps.radius)) {
             // No node is missing, so none need be looked up.
-            taps.iter().zip(weights).for_each(|(tap, weights)| add(tap, weights));
+            for (tap, weights) in taps.iter().zip(weights) {
+                add_scaled(&mut level, tap.0, weights);
+                add_scaled(&mut slope, tap.1, weights);
+            }
         } else {
             for (held, weights) in nodes.iter().zip(weights) {
                 let Some(tap) = taps.get((held - start) as usize) else { break };
-                add(tap, weights);
+                add_scaled(&mut level, tap.0, weights);
+                add_scaled(&mut slope, tap.1, weights);
             }
         }
         (level, slope)

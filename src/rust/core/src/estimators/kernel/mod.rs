@@ -33,11 +33,11 @@ struct Care {
 impl Care {
     fn in_folds(kernel: Kernel, meticulous: bool) -> Self {
         let steps = match kernel {
-            Kernel::Gaussian => 1.45,
+            Kernel::Gaussian => 1.15,
             Kernel::Rectangular => 15.6,
             _ => 3.9,
         };
-        let (steps, reach) = if meticulous { (2.0 * steps, 7.5) } else { (steps, 6.0) };
+        let (steps, reach) = if meticulous { (2.5 * steps, 7.5) } else { (steps, 5.0) };
         Self { steps, reach: kernel.reach().min(reach), widest_binned: 8.0 * steps }
     }
 

@@ -11,16 +11,15 @@ const TIP: f64 = 1e-3;
 /// A tip that holds this many times its share of the mass is a pole.
 const POLE: f64 = 1.5;
 
-/// The points up to which the `data` cannot resolve each end: a rounding cell, or the second value.
+/// It takes about this many observations to show a pole.
+const FEW: f64 = 3.5;
+
+/// The points up to which the `data` cannot resolve each end: the first few values, and at least
+/// one rounding cell.
 pub fn unresolved(data: &Data) -> [f64; 2] {
     Side::BOTH.map(|side| {
-        let outermost = side.block(&data.blocks, 0);
-        let next = side.block(&data.blocks, 1.min(data.blocks.len() - 1));
-        if data.unit > 0.0 {
-            side.pick((outermost.hi, outermost.lo))
-        } else {
-            outermost.at + (next.at - outermost.at) / f64::from(outermost.units).powi(2)
-        }
+        let depth = (FEW * side.spacing(data, FEW)).max(side.block(&data.blocks, 0).width().min(data.unit));
+        side.extreme(data) - side.outwards() * depth
     })
 }
 
@@ -32,36 +31,37 @@ pub fn blunted(law: BoxedLaw, unresolved: [f64; 2], keeps_poles: bool) -> BoxedL
     let mut flats: Vec<Flat> = Vec::new();
     for (side, inner) in Side::BOTH.into_iter().zip(unresolved) {
         let end = side.pick(ends);
-        let [tip, whole] = [end + TIP * (inner - end), inner].map(|other| Flat::between(&*law, end, other));
-        let is_pole = tip.mass() > POLE * TIP * whole.mass();
+        let [tip, whole] = [end + TIP * (inner - end), inner].map(|inner| Flat::new(&*law, side, end, inner));
+        let is_pole = tip.mass > POLE * TIP * whole.mass;
         let flat = if is_pole && !keeps_poles { whole } else { tip };
-        let is_inside = side.outwards() * (end - inner) > 0.0 && flat.lo < flat.hi;
-        if is_inside && flats.iter().all(|lower| lower.hi <= flat.lo) {
+        if flat.covers(end) && !flats.iter().any(|lower| lower.covers(flat.inner)) {
             flats.push(flat);
         }
     }
     Box::new(Blunted { law, flats })
 }
 
-/// An interval, and the distribution function at its ends.
+/// An even spread of all the mass that lies beyond `inner`, up to the `end` of the law.
 struct Flat {
-    lo: f64,
-    hi: f64,
-    levels: Vec<f64>,
+    side: Side,
+    end: f64,
+    inner: f64,
+    mass: f64,
 }
 
 impl Flat {
-    fn between(law: &dyn Law, one: f64, other: f64) -> Self {
-        let (lo, hi) = (one.min(other), one.max(other));
-        Self { lo, hi, levels: law.cdf(&[lo, hi]) }
+    fn new(law: &dyn Law, side: Side, end: f64, inner: f64) -> Self {
+        let level = law.cdf(&[inner])[0];
+        Self { side, end, inner, mass: side.pick((level, 1.0 - level)) }
     }
 
-    fn mass(&self) -> f64 {
-        self.levels[1] - self.levels[0]
+    fn covers(&self, point: f64) -> bool {
+        self.side.outwards() * (point - self.inner) > 0.0
     }
 
-    fn holds(&self, point: f64) -> bool {
-        self.lo < point && point < self.hi
+    fn level(&self, point: f64) -> f64 {
+        let beyond = self.mass * ((point - self.end) / (self.inner - self.end)).max(0.0);
+        self.side.pick((beyond, 1.0 - beyond))
     }
 }
 
@@ -74,8 +74,8 @@ impl Law for Blunted {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
         let mut cdf = self.law.cdf(points);
         for flat in &self.flats {
-            for (level, point) in cdf.iter_mut().zip(points).filter(|(_, &point)| flat.holds(point)) {
-                *level = flat.levels[0] + flat.mass() * (point - flat.lo) / (flat.hi - flat.lo);
+            for (level, &point) in cdf.iter_mut().zip(points).filter(|(_, &point)| flat.covers(point)) {
+                *level = flat.level(point);
             }
         }
         cdf
@@ -83,8 +83,8 @@ impl Law for Blunted {
 
     fn knots(&self) -> Vec<f64> {
         let own =
-            self.law.knots().into_iter().filter(|&knot| !self.flats.iter().any(|flat| flat.holds(knot)));
-        own.chain(self.flats.iter().flat_map(|flat| [flat.lo, flat.hi])).collect()
+            self.law.knots().into_iter().filter(|&knot| !self.flats.iter().any(|flat| flat.covers(knot)));
+        own.chain(self.flats.iter().flat_map(|flat| [flat.end, flat.inner])).collect()
     }
 
     fn describe(&self) -> Option<String> {
