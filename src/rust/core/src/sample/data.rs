@@ -160,6 +160,12 @@ impl Data {
     /// A scale near the standard deviation on normal data. It comes from the spacing of the
     /// deciles, so neither wild values nor a few far-apart clusters inflate it.
     pub fn spread(&self) -> f64 {
+        /// Working values are near 1, and fractions of their spread must not underflow to zero.
+        const LEAST: f64 = 1e-100;
+        self.spread_on_any_scale().max(LEAST)
+    }
+
+    pub(super) fn spread_on_any_scale(&self) -> f64 {
         /// The median step between the deciles of the standard normal law, roughly.
         const NORMAL_STEP: f64 = 0.3;
         let deciles: [f64; 10] = std::array::from_fn(|i| self.quantile(0.05 + 0.1 * i as f64));

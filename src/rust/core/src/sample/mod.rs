@@ -162,7 +162,7 @@ fn bulk(mut blocks: Vec<Block>, apart: &mut Vec<Block>) -> Option<(Vec<Block>, f
     while blocks.len() > 1 {
         total *= total_weight(&blocks);
         let data = Data::new(blocks, WHOLE_LINE, 0.0, Frame::IDENTITY);
-        let (median, spread) = (data.quantile(0.5), data.spread());
+        let (median, spread) = (data.quantile(0.5), data.spread_on_any_scale());
         blocks = data.blocks;
         let distance = |block: &Block| block.at / spread - median / spread;
         let first = blocks.partition_point(|block| distance(block) < -FARTHEST);
