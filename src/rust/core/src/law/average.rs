@@ -9,6 +9,13 @@ pub struct Average {
     pub description: Option<String>,
 }
 
+impl Average {
+    /// A shared law by itself.
+    pub fn of(law: Arc<dyn Law>) -> Self {
+        Self { parts: vec![(1.0, law)], description: None }
+    }
+}
+
 /// The weighted sum of distribution functions at the same `points` points.
 pub fn mean_cdf(parts: impl Iterator<Item = (f64, impl AsRef<[f64]>)>, points: usize) -> Vec<f64> {
     let mut mean = vec![0.0; points];

@@ -2,7 +2,7 @@
 
 use super::profile::{Profile, TALLEST_END};
 use super::Law;
-use crate::numeric::{cumulate, midpoint};
+use crate::numeric::cumulate;
 
 /// Piece `i` runs from knot `i` to knot `i + 1`, closed on the right, and holds `mass[i]`. Its
 /// density starts at `left[i]` and ends at `right[i]` times its mean. Both ratios lie in [0, 3],
@@ -54,7 +54,8 @@ impl Shape {
                 (true, true) => continue,
                 (true, false) => from,
                 (false, true) => to,
-                (false, false) => midpoint(from, to),
+                // The narrower piece is the more exact, and would be bent the more.
+                (false, false) => from + (to - from) / (1.0 + self.width(above) / self.width(below)),
             };
             if (from - to).abs() < SEAM * from {
                 self.right[below] = (self.right[below] * (meeting / from)).min(TALLEST_END);

@@ -9,6 +9,9 @@ const TILE: usize = 12;
 /// A tile is light if it holds under this share of the weight of the typical observation's tile.
 const LIGHT: f64 = 0.101;
 
+/// This many tiles on each side of one that is not light are kept too.
+const MARGIN: usize = 2;
+
 /// Joins the dropped cells, by removing `edges`, and returns how many times each cell counts.
 pub fn thin(edges: &mut Vec<f64>, data: &Data, light_cells: usize) -> Vec<f64> {
     let untouched = vec![1.0; edges.len() + 1];
@@ -18,7 +21,15 @@ pub fn thin(edges: &mut Vec<f64>, data: &Data, light_cells: usize) -> Vec<f64> {
     let borders: Vec<f64> = edges.iter().copied().step_by(TILE).collect();
     let weights: Vec<f64> = data.cdf(&borders).windows(2).map(|pair| pair[1] - pair[0]).collect();
     let threshold = LIGHT * typical(weights.clone());
-    let light = weights.iter().filter(|&&weight| weight < threshold).count();
+    // Wide kernels spill real mass into empty cells beside the bulk and beyond the data. To count
+    // that twice, or not at all, would decide a test.
+    let is_light = |tile: usize| {
+        let around = weights.get(tile.saturating_sub(MARGIN)..weights.len().min(tile + MARGIN + 1));
+        let within_data =
+            tile < weights.len() && data.min() < borders[tile] && borders[tile + 1] < data.max();
+        within_data && around.is_some_and(|around| around.iter().all(|&weight| weight < threshold))
+    };
+    let light = (0..weights.len()).filter(|&tile| is_light(tile)).count();
     let one_in = (light * TILE).div_ceil(light_cells.max(TILE));
     if one_in <= 1 {
         return untouched;
@@ -26,7 +37,7 @@ pub fn thin(edges: &mut Vec<f64>, data: &Data, light_cells: usize) -> Vec<f64> {
     let (mut kept, mut counts) = (vec![edges[0]], vec![1.0]);
     let mut rank = 0;
     for (tile, cell_ends) in edges[1..].chunks(TILE).enumerate() {
-        let count = if weights.get(tile).is_some_and(|&weight| weight < threshold) {
+        let count = if is_light(tile) {
             // The middle one of each group of light tiles stands for the group.
             let (group_size, place) = (one_in.min(light - rank / one_in * one_in), rank % one_in);
             rank += 1;

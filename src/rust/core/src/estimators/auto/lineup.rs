@@ -32,12 +32,13 @@ pub enum Kind {
 impl Kind {
     /// The free parameters that count on these data. Steps between a few recorded values have
     /// only their heights to learn, and a curve with more parameters than that learns nothing.
-    /// Picking a rarer law counts as part of one.
+    /// Picking steps counts as one more, and picking a rarer law as part of one.
     pub fn counted(self, candidate: usize, parameters: f64, data: &Data) -> f64 {
         let saturated = (data.blocks.len() - 1) as f64;
         match self {
-            Self::Steps if data.unit > 0.0 => parameters.min(saturated),
-            Self::Steps | Self::Kernels => parameters,
+            Self::Steps if data.unit > 0.0 => (parameters + 1.0).min(saturated),
+            Self::Steps => parameters + 1.0,
+            Self::Kernels => parameters,
             _ if parameters > saturated => f64::INFINITY,
             Self::NamedLaws => parameters + rarity(NamedLaw::ALL[candidate]),
             _ => parameters,

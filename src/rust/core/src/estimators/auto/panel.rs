@@ -86,6 +86,14 @@ impl Panel {
             let own =
                 || self.mixes[candidate].iter().filter(|&&(member, _)| self.members[member].family == number);
             let Some(&(best, _)) = own().next() else { continue };
+            // Each named law has ends of its own.
+            if family.name() == "parametric" {
+                let finished = |member: usize| {
+                    family.finished(Box::new(Average::of(self.members[member].law.clone())), false)
+                };
+                parts.extend(own().map(|&(member, weight)| (weight, finished(member).into())));
+                continue;
+            }
             let total: f64 = own().map(|(_, weight)| weight).sum();
             // A log-spline's refit averages over knots, which does more than its few members can.
             let wanders = family.name() == "logspline" && total > WORTH_A_REFIT && data.size < LARGE;

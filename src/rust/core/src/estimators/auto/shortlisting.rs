@@ -77,6 +77,12 @@ fn average(prospects: &[Prospect], breadth: f64) -> Mix {
         if weight < LEAST_IN_AVERAGE || mix.len() == MOST_MEMBERS {
             break;
         }
+        // A component that does not pay its way is a chance cluster, and would show as a blip.
+        let outgrows =
+            |better: &Prospect| better.family == prospect.family && better.parameters < prospect.parameters;
+        if prospect.kind == Kind::Mixtures && prospects[..position].iter().any(outgrows) {
+            continue;
+        }
         if families.len() < MOST_FAMILIES && !families.contains(&prospect.family) {
             families.push(prospect.family);
         }

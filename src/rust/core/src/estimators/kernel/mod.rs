@@ -162,15 +162,29 @@ impl Family for Kernels {
         let finest =
             if self.is_default { 3.4 * grid::likely_least(data) } else { narrowest.min(data.spread()) };
         let width = finest * if self.meticulous { 0.15 } else { 0.5 };
-        // Two rectangular kernels differ only in the slivers where one reaches past the other.
-        let width = if self.kernel == Kernel::Rectangular { width / 4.0 } else { width };
-        graded_edges(data, width, self.kernel.reach().min(3.0) * widest, self.light_cells(data))
+        let reach = self.kernel.reach().min(3.0) * widest;
+        if self.kernel != Kernel::Rectangular {
+            return graded_edges(data, width, reach, self.light_cells(data));
+        }
+        // Two rectangular kernels differ only in the slivers where one reaches past the other,
+        // and it is beside isolated values that those count.
+        let mut edges = graded_edges(data, width / 2.0, reach, self.light_cells(data));
+        let isolated = data.blocks.windows(2).filter(|pair| pair[1].lo - pair[0].hi > 2.0 * width);
+        let shores = isolated.flat_map(|pair| [pair[0].hi, pair[1].lo]).chain([data.min(), data.max()]);
+        for shore in shores.filter(|_| self.meticulous) {
+            edges.extend(bandwidths().flat_map(|bandwidth| {
+                [-1.0, 1.0].map(|sign| shore + sign * self.kernel.reach() * bandwidth)
+            }));
+        }
+        edges
     }
 
     /// A small sample can afford them all; a large one has time to spare after its first pass.
     fn light_cells(&self, data: &Data) -> usize {
         let needed = (1.3e5 / data.size).max(1.3 * data.size.sqrt()).min(2000.0) as usize;
-        if self.is_default {
+        if self.meticulous {
+            8000
+        } else if self.is_default {
             needed
         } else {
             needed.max(1000)

@@ -3,7 +3,7 @@
 
 use super::ends::Side;
 use crate::law::{BoxedLaw, Law};
-use crate::sample::Data;
+use crate::sample::{Data, Support};
 
 /// The share of the way from an end to the data that is always flattened.
 const TIP: f64 = 1e-3;
@@ -14,27 +14,40 @@ const POLE: f64 = 1.5;
 /// It takes about this many observations to show a pole.
 const FEW: f64 = 3.5;
 
-/// The points up to which the `data` cannot resolve each end: the first few values, and at least
-/// one rounding cell.
-pub fn unresolved(data: &Data) -> [f64; 2] {
+/// The stretch at one side within which a sample cannot place its end.
+#[derive(Debug, Clone, Copy)]
+pub struct Unresolved {
+    outer: f64,
+    inner: f64,
+}
+
+/// From one spacing outside the `data` to the first few values, or to the first rounding cell.
+/// Every law blunts its poles to the same stretch, so an average of them has one step, not a stair.
+pub fn unresolved(data: &Data, support: Support) -> [Unresolved; 2] {
     Side::BOTH.map(|side| {
-        let depth = (FEW * side.spacing(data, FEW)).max(side.block(&data.blocks, 0).width().min(data.unit));
-        side.extreme(data) - side.outwards() * depth
+        let (extreme, spacing) = (side.extreme(data), side.spacing(data, FEW));
+        let depth = (FEW * spacing).max(side.block(&data.blocks, 0).width().min(data.unit));
+        let zero = data.frame.inward(0.0);
+        let floor = if data.min() >= zero { support.0.max(zero) } else { support.0 };
+        Unresolved {
+            outer: (extreme + side.outwards() * spacing).clamp(floor, support.1),
+            inner: extreme - side.outwards() * depth,
+        }
     })
 }
 
 /// `law` with flat tips. Unless it `keeps_poles`, one is flattened as far as it is `unresolved`.
-pub fn blunted(law: BoxedLaw, unresolved: [f64; 2], keeps_poles: bool) -> BoxedLaw {
+pub fn blunted(law: BoxedLaw, unresolved: [Unresolved; 2], keeps_poles: bool) -> BoxedLaw {
     let knots = law.knots();
     let ends =
         (knots.iter().copied().fold(f64::MAX, f64::min), knots.iter().copied().fold(f64::MIN, f64::max));
     let mut flats: Vec<Flat> = Vec::new();
-    for (side, inner) in Side::BOTH.into_iter().zip(unresolved) {
+    for (side, Unresolved { outer, inner }) in Side::BOTH.into_iter().zip(unresolved) {
         let end = side.pick(ends);
         let [tip, whole] = [end + TIP * (inner - end), inner].map(|inner| Flat::new(&*law, side, end, inner));
         let is_pole = tip.mass > POLE * TIP * whole.mass;
-        let flat = if is_pole && !keeps_poles { whole } else { tip };
-        if flat.covers(end) && !flats.iter().any(|lower| lower.covers(flat.inner)) {
+        let flat = if is_pole && !keeps_poles { Flat { end: outer, ..whole } } else { tip };
+        if flat.covers(flat.end) && !flats.iter().any(|lower| lower.covers(flat.inner)) {
             flats.push(flat);
         }
     }

@@ -15,8 +15,8 @@ pub struct Stage {
     /// The bulk of the training set, on the new scale.
     pub data: Data,
     pub has_ends: bool,
-    /// See [`needles::unresolved`]; on the old scale.
-    pub unresolved: [f64; 2],
+    /// On the old scale.
+    pub unresolved: [needles::Unresolved; 2],
     pub surround: Surround,
 }
 
@@ -37,7 +37,7 @@ impl Stage {
             close_ends(&mut bulk, warp, &mut extras);
         }
         let has_ends = bulk.support != data.support;
-        let unresolved = needles::unresolved(&bulk);
+        let unresolved = needles::unresolved(&bulk, data.support);
         let data = if warp == Warp::Identity { bulk } else { warped(&bulk, warp) };
         let usable = data.blocks.len() > 1
             && data.min().is_finite()
