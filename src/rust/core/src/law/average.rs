@@ -34,16 +34,6 @@ impl Law for Average {
         self.parts.iter().flat_map(|(_, law)| law.knots()).collect()
     }
 
-    /// An average of several fits has many knots, and each of its values is dear.
-    fn tolerance(&self) -> f64 {
-        let leading = self.parts.iter().map(|&(weight, _)| weight).fold(0.0, f64::max);
-        if leading > 0.95 {
-            self.parts[0].1.tolerance()
-        } else {
-            3e-4
-        }
-    }
-
     fn describe(&self) -> Option<String> {
         self.description.clone()
     }

@@ -26,11 +26,6 @@ pub trait Law: Send + Sync {
     /// at most one bump.
     fn knots(&self) -> Vec<f64>;
 
-    /// How far a table of the law may misplace the mass of each piece, as a share of that mass.
-    fn tolerance(&self) -> f64 {
-        refine::RELATIVE_ERROR
-    }
-
     /// What was learned from the data, where a few words can say it.
     fn describe(&self) -> Option<String> {
         None

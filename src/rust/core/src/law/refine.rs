@@ -7,9 +7,9 @@ use crate::Result;
 /// Each span is checked on this many equal parts.
 pub(super) const PARTS: usize = 8;
 
-/// A span is split while its distribution function is off by more than both a share of its own
-/// mass, by default this one, and a share of the whole.
-pub(super) const RELATIVE_ERROR: f64 = 2e-5;
+/// A span is split while its distribution function is off by more than both of these: a share
+/// of its own mass, and a share of the whole.
+const RELATIVE_ERROR: f64 = 2e-5;
 const ABSOLUTE_ERROR: f64 = 1e-12;
 
 /// Doubles cannot tell apart the parts of a span narrower than either of these: a share of its
@@ -39,7 +39,7 @@ struct Piece {
 
 impl Probe {
     /// The piece that gets the first and the last quarter right, and whether it gets the rest right.
-    fn fit(&self, relative_error: f64) -> (Piece, bool) {
+    fn fit(&self) -> (Piece, bool) {
         let Self { lo, hi, levels } = *self;
         let mass = (levels[PARTS] - levels[0]).max(0.0);
         let error = |profile: Profile| {
@@ -52,7 +52,7 @@ impl Probe {
         }
         let quarter = |from: usize| (levels[from + PARTS / 4] - levels[from]) / mass;
         let profile = Profile::from_quarters(quarter(0), quarter(PARTS - PARTS / 4));
-        let accurate = error(profile) <= (relative_error * mass).max(ABSOLUTE_ERROR);
+        let accurate = error(profile) <= (RELATIVE_ERROR * mass).max(ABSOLUTE_ERROR);
         let indivisible = hi - lo <= (RELATIVE_RESOLUTION * lo.abs()).max(ABSOLUTE_RESOLUTION);
         (Piece { lo, hi, mass, profile }, accurate || indivisible)
     }
@@ -90,7 +90,6 @@ impl Piece {
 /// Returns the total mass too.
 pub(super) fn refine(
     mut probes: Vec<Probe>,
-    relative_error: f64,
     halve: impl Fn(&[Probe]) -> Result<Vec<Probe>>,
 ) -> Result<(Shape, f64)> {
     let most = 4 * probes.len() + MOST_PIECES;
@@ -98,7 +97,7 @@ pub(super) fn refine(
     loop {
         let exhausted = pieces.len() + 2 * probes.len() > most;
         probes.retain(|probe| {
-            let (piece, settled) = probe.fit(relative_error);
+            let (piece, settled) = probe.fit();
             if settled || exhausted {
                 pieces.push(piece);
             }

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::refine::{refine, Probe, PARTS, RELATIVE_ERROR};
+use super::refine::{refine, Probe, PARTS};
 use super::{Law, Shape};
 use crate::numeric::{evenly, midpoint, sorted_distinct};
 use crate::{Error, Result};
@@ -27,13 +27,13 @@ const FARTHEST_OCTAVE: i32 = 1016;
 
 /// The table that a fit keeps: its density is continuous wherever the law's is.
 pub fn tabulate(law: &dyn Law) -> Result<Shape> {
-    let mut shape = tabulate_cdf(&|points| Ok(law.cdf(points)), law.knots(), law.tolerance())?;
+    let mut shape = tabulate_cdf(&|points| Ok(law.cdf(points)), law.knots())?;
     shape.close_seams();
     Ok(shape)
 }
 
 /// Tabulates between the least and the greatest of `knots`, which are as [`Law::knots`] describes.
-fn tabulate_cdf(cdf: Sampler, knots: Vec<f64>, relative_error: f64) -> Result<Shape> {
+fn tabulate_cdf(cdf: Sampler, knots: Vec<f64>) -> Result<Shape> {
     let knots = sorted_distinct(knots);
     let mut points = Vec::with_capacity(PARTS * knots.len());
     for span in knots.windows(2) {
@@ -47,7 +47,7 @@ fn tabulate_cdf(cdf: Sampler, knots: Vec<f64>, relative_error: f64) -> Result<Sh
         levels: array::from_fn(|part| levels[PARTS * i + part]),
     };
     let probes = knots.windows(2).enumerate().map(probe).collect();
-    Ok(refine(probes, relative_error, |rough| halve_by_cdf(cdf, rough))?.0)
+    Ok(refine(probes, |rough| halve_by_cdf(cdf, rough))?.0)
 }
 
 /// Every other level of a half is known from the whole, so only the middles of parts are new.
@@ -77,7 +77,7 @@ pub fn tabulate_distribution(cdf: Sampler, breaks: &[f64], what: &str) -> Result
     let first = levels.iter().rposition(|&level| level < NEGLIGIBLE_TAIL).unwrap_or(0);
     let last = levels.iter().position(|&level| level > 1.0 - NEGLIGIBLE_TAIL).unwrap_or(knots.len() - 1);
     check_mass(if first < last { levels[knots.len() - 1] - levels[0] } else { 0.0 }, what)?;
-    tabulate_cdf(cdf, knots[first..=last].to_vec(), RELATIVE_ERROR)
+    tabulate_cdf(cdf, knots[first..=last].to_vec())
 }
 
 /// Integrates a function of which nothing is known but `hints` of where its mass may lie. It
@@ -85,7 +85,7 @@ pub fn tabulate_distribution(cdf: Sampler, breaks: &[f64], what: &str) -> Result
 pub fn tabulate_density(density: Sampler, hints: &[f64], what: &str) -> Result<Shape> {
     let integrate = |knots: Vec<f64>| {
         let spans: Vec<_> = sorted_distinct(knots).windows(2).map(|span| (span[0], span[1])).collect();
-        refine(probe_density(density, &spans)?, RELATIVE_ERROR, |rough| {
+        refine(probe_density(density, &spans)?, |rough| {
             let halves = |&Probe { lo, hi, .. }: &Probe| [(lo, midpoint(lo, hi)), (midpoint(lo, hi), hi)];
             probe_density(density, &rough.iter().flat_map(halves).collect::<Vec<_>>())
         })

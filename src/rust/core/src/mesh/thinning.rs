@@ -29,26 +29,19 @@ pub fn thin(edges: &mut Vec<f64>, data: &Data, light_cells: usize) -> Vec<f64> {
             tile < weights.len() && data.min() < borders[tile] && borders[tile + 1] < data.max();
         within_data && around.is_some_and(|around| around.iter().all(|&weight| weight < threshold))
     };
-    let light = (0..weights.len()).filter(|&tile| is_light(tile)).count();
+    let lightness: Vec<bool> = (0..=weights.len()).map(is_light).collect();
+    let light = lightness.iter().filter(|&&is_light| is_light).count();
     let one_in = (light * TILE).div_ceil(light_cells.max(TILE));
     if one_in <= 1 {
         return untouched;
     }
     let (mut kept, mut counts) = (vec![edges[0]], vec![1.0]);
-    let mut rank = 0;
-    for (tile, cell_ends) in edges[1..].chunks(TILE).enumerate() {
-        let count = if is_light(tile) {
-            // The middle one of each group of light tiles stands for the group.
-            let (group_size, place) = (one_in.min(light - rank / one_in * one_in), rank % one_in);
-            rank += 1;
-            if place == group_size / 2 {
-                group_size as f64
-            } else {
-                0.0
-            }
-        } else {
-            1.0
-        };
+    // The middle one of each group of neighbouring light tiles stands for the group.
+    let runs = lightness.chunk_by(|a, b| *a && *b).flat_map(|run| run.chunks(one_in));
+    let tile_counts = runs.flat_map(|group| {
+        (0..group.len()).map(|place| if place == group.len() / 2 { group.len() as f64 } else { 0.0 })
+    });
+    for (cell_ends, count) in edges[1..].chunks(TILE).zip(tile_counts) {
         for &edge in cell_ends {
             if count == 0.0 && counts.last() == Some(&0.0) {
                 kept.pop();

@@ -13,6 +13,9 @@ const STRAY: f64 = 1e-3;
 /// this far above the higher one.
 const OVERSHOOT: f64 = 0.7;
 
+/// Nor may a steep cell hold more than this many times what its centre shows, plus one observation.
+const MOST_HIDDEN: f64 = 4.0;
+
 /// Log-densities are kept within this range, so that the exponential of a difference is finite.
 const HEIGHTS: (f64, f64) = (-200.0, 100.0);
 
@@ -74,6 +77,10 @@ pub fn profile(grid: &Grid, spline: &Spline) -> Profile {
             let ceiling = heights[cell - 1][1].max(heights[cell][1]).max(outer) + OVERSHOOT;
             heights[cell] = heights[cell].map(|height| height.min(ceiling));
         }
+    }
+    for ((heights, expected), log_width) in profile.iter_mut().zip(&spline.expected).zip(&grid.log_widths) {
+        let ceiling = (MOST_HIDDEN * (1.0 + expected)).ln() - log_width;
+        *heights = heights.map(|height| height.min(ceiling));
     }
     profile
 }

@@ -48,6 +48,9 @@ pub const MOST_KNOTS: usize = 60;
 /// Knots that may fail to pay before screening gives up: a bump takes about three.
 const PATIENCE: usize = 3;
 
+/// On so few values, further knots make the regression singular, and its answer noise.
+const TOO_FEW_TO_WANDER: f64 = 20.5;
+
 pub struct Logspline {
     knots: Vec<usize>,
     /// Whether the winner is averaged with splines near it. A count that the user gave is kept.
@@ -56,8 +59,11 @@ pub struct Logspline {
 
 impl Logspline {
     pub fn new(data: &Data, knots: Option<Vec<usize>>) -> Self {
-        let most = (2.1 * data.size.cbrt()).min(40.0) as usize;
-        Self { averages: knots.is_none(), knots: knots.unwrap_or_else(|| (0..=most).collect()) }
+        let most = (2.1 * data.size.cbrt()).min(0.26 * data.size - 1.0).min(40.0) as usize;
+        Self {
+            averages: knots.is_none() && data.size > TOO_FEW_TO_WANDER,
+            knots: knots.unwrap_or_else(|| (0..=most).collect()),
+        }
     }
 }
 

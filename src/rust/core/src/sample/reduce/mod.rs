@@ -155,14 +155,15 @@ impl<'a> Reducer<'a> {
             return;
         }
         let bin_width = 0.3 * spread / self.rows_per_bin;
-        let relative_width = if self.keep == Keep::Coarse { 0.01 } else { 0.0 };
+        // Not round numbers, which spans on a lattice could equal exactly.
+        let relative_width = if self.keep == Keep::Coarse { 0.010_007 } else { 0.0 };
         let mut previous_lo = f64::NEG_INFINITY;
         blocks.dedup_by(|next, kept| {
             let (span, rows) = (next.hi - kept.lo, f64::from(kept.rows + next.rows));
             let step = next.hi - std::mem::replace(&mut previous_lo, next.lo);
             let distance = (next.at - centre).abs();
             let dense = span <= bin_width.max(relative_width * distance) && rows <= self.rows_per_bin;
-            let far_out = step > spread && span < 0.05 * distance;
+            let far_out = step > 1.000_1 * spread && span < 0.050_03 * distance;
             let no_cluster = f64::from(next.rows) < self.rows_per_bin
                 && kept.width() >= f64::from(kept.rows - 1) * 0.01 * spread;
             let joins = dense || far_out && no_cluster;
