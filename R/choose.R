@@ -159,8 +159,9 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' @param theta The radius of the balls in Birgé's test, between 0 and 1/2.
 #' @param folds A fold label for each value of `x`, in place of a random split.
 #' @param holdout The share of the data to validate on, in place of folds.
-#' @param repeats The number of independent splits whose scores are averaged. `NULL` repeats on small
-#'   samples, where the luck of one split matters, and means 1 with `folds` or `holdout`.
+#' @param repeats The number of independent splits whose scores are averaged. `NULL` gives about 15
+#'   folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
+#'   and with `folds` or `holdout`.
 #' @param seed A whole number that picks the split.
 #' @param weights Sampling weights, on any scale. They count in the choice as well as in the fit.
 #' @param bounds The known ends of the support. They count in the choice as well as in the fit.

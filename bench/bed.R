@@ -71,11 +71,15 @@ sinh_arcsinh <- function(skew, tail) {
 tuning_bed <- list(
   "cache latency" = mix(c(7, 3), law("gamma", 3, at = 2, by = 0.3), law("lnorm", 3, 0.6, at = 5)),
   "latency with timeouts" = mix(c(96, 4), law("lnorm", 4, 0.7, at = 20), law("exp", at = 1000, by = 15)),
-  "peak on a falling background" = cut_to(mix(c(88, 12), law("exp", by = 30), law("cauchy", 45, 1.2)), 5, 120),
+  "peak on a falling background" = cut_to(
+    mix(c(88, 12), law("exp", by = 30), law("cauchy", 45, 1.2)), 5, 120
+  ),
   "tariff steps" = steps(c(0, 2, 5, 6, 10, 20), c(10, 35, 25, 20, 10)),
   "contaminated readings" = mix(c(93, 7), law("logis", 20, 0.5), law("unif", 0, 60)),
   "truncated heights" = cut_to(law("norm", 172, 8), 167, Inf),
-  "two shifts with a gap" = mix(c(6, 4), law("beta", 2, 1.3, at = 6, by = 6), law("beta", 1.2, 3, at = 14, by = 8)),
+  "two shifts with a gap" = mix(
+    c(6, 4), law("beta", 2, 1.3, at = 6, by = 6), law("beta", 1.2, 3, at = 14, by = 8)
+  ),
   "wealth" = exponentiated(mix(c(6, 4), law("logis", 3, 0.35), law("gamma", 2, at = 1.5, by = 1.1))),
   "skewed returns" = mix(c(55, 45), law("t", 4, by = 0.6), law("t", 3, at = -0.4, by = 1.5)),
   "exam marks" = cut_to(mix(c(3, 7), law("logis", 42, 7), law("weibull", 6, by = 85)), 0, 100),

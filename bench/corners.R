@@ -35,7 +35,9 @@ show_table("vfold_breaks()", timings(c(
   sapply(c("irregular", "best"), function(type) function(data) vfold_breaks(data$x, type))
 ), sizes))
 
-families <- c("kernel", "histogram", "irregular", "projection", "wavelet", "mixture", "logspline", "parametric")
+families <- c(
+  "kernel", "histogram", "irregular", "projection", "wavelet", "mixture", "logspline", "parametric"
+)
 by_family <- sapply(families, function(family) {
   candidates <- match.fun(paste0("est_", family))()
   function(data) vfold_density(data$x, candidates)
@@ -51,7 +53,8 @@ show_table("Leave-one-out", t(timings(c(leave_one_out), sizes[1:3])))
 
 groups <- replicate(1000, stats::rgamma(50, 4), simplify = FALSE)
 by_group <- function(rule) function(groups) vapply(groups, rule, 0)
-show_table("1000 groups of 50", t(race(c(bw.vfold = by_group(bw.vfold), bw.SJ = by_group(stats::bw.SJ)), list(groups))))
+rules <- c(bw.vfold = by_group(bw.vfold), bw.SJ = by_group(stats::bw.SJ))
+show_table("1000 groups of 50", t(race(rules, list(groups))))
 
 fit <- vfold_density(stats::rgamma(1000, 4) + stats::rexp(1000)^2)
 grDevices::pdf(NULL)

@@ -18,9 +18,12 @@ measure <- function(call, density, n) {
   sprintf("%.0f ms, %.0f MB", 1e3 * seconds, (kilobytes("VmHWM") - before) / 1024)
 }
 
-cases <- expand.grid(density = c("normal", "Cauchy", "Pareto"), call = c("bw.vfold", "vfold_density"), stringsAsFactors = FALSE)
+in_new_process <- function(...) parallel::mccollect(parallel::mcparallel(measure(...)))[[1]]
+
+cases <- expand.grid(
+  density = c("normal", "Cauchy", "Pareto"), call = c("bw.vfold", "vfold_density"), stringsAsFactors = FALSE
+)
 for (n in sizes) {
-  in_new_process <- function(call, density) parallel::mccollect(parallel::mcparallel(measure(call, density, n)))[[1]]
-  cases[[size_names(n)]] <- mapply(in_new_process, cases$call, cases$density)
+  cases[[size_names(n)]] <- mapply(in_new_process, cases$call, cases$density, n)
 }
 show_table("Time, and memory beyond the 8 bytes of each value", cases)

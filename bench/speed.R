@@ -9,6 +9,9 @@ shapes <- c(smooth = "normal", multimodal = "claw", `heavy-tailed` = "Cauchy")
 compare <- function(title, ours, peers, sizes) {
   cell <- function(density, n) {
     times <- race(c(ours, peers), samples_of(density, n))
+    if (all(is.na(times[-1]))) {
+      return(sprintf("%.3g ms, peer fails", times[1]))
+    }
     sprintf("%.3g ms, %.2fx", times[1], min(times[-1], na.rm = TRUE) / times[1])
   }
   table <- outer(shapes, stats::setNames(sizes, size_names(sizes)), Vectorize(cell))
@@ -44,7 +47,8 @@ parts <- list(
       times[-1] / times[1]
     }
     sizes <- 10^(2:6)
-    show_table("bw.vfold() over its time under \"ls\"", sapply(stats::setNames(sizes, size_names(sizes)), over_ls))
+    names(sizes) <- size_names(sizes)
+    show_table("bw.vfold() over its time under \"ls\"", sapply(sizes, over_ls))
   }
 )
 

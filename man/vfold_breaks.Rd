@@ -44,8 +44,9 @@ one of \code{V}, \code{folds} and \code{holdout}.}
 
 \item{holdout}{The share of the data to validate on, in place of folds.}
 
-\item{repeats}{The number of independent splits whose scores are averaged. \code{NULL} repeats on small
-samples, where the luck of one split matters, and means 1 with \code{folds} or \code{holdout}.}
+\item{repeats}{The number of independent splits whose scores are averaged. \code{NULL} gives about 15
+folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
+and with \code{folds} or \code{holdout}.}
 
 \item{seed}{A whole number that picks the split.}
 

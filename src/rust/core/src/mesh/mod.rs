@@ -59,10 +59,7 @@ fn move_between_blocks(edges: &mut [f64], data: &Data) {
     let mut blocks = data.blocks.iter().peekable();
     for edge in edges {
         while blocks.next_if(|block| block.hi <= *edge).is_some() {}
-        if let Some(block) = blocks.peek().filter(|block| block.lo < *edge) {
-            // Not quite the middle, where rounding would decide.
-            *edge = if *edge - block.lo < 0.499 * block.width() { block.lo } else { block.hi };
-        }
+        *edge = blocks.peek().map_or(*edge, |block| block.clear_of(*edge));
     }
 }
 

@@ -31,6 +31,19 @@ impl Block {
         self.rows > 1 && self.lo == self.hi
     }
 
+    /// `point`, or the nearer end of the block if it lies inside.
+    pub fn clear_of(&self, point: f64) -> f64 {
+        if point <= self.lo || point >= self.hi {
+            return point;
+        }
+        // Not quite the middle, where rounding would decide.
+        if point - self.lo < 0.499 * self.width() {
+            self.lo
+        } else {
+            self.hi
+        }
+    }
+
     /// The variance of the block's weight from sample to sample.
     pub fn noise(&self) -> f64 {
         self.weight * self.weight / f64::from(self.units)
@@ -188,17 +201,8 @@ impl Data {
 
     /// `point`, or the nearer end of the block that it would split.
     pub fn between_blocks(&self, point: f64) -> f64 {
-        match self.blocks.get(self.blocks.partition_point(|block| block.hi <= point)) {
-            // Not quite the middle, where rounding would decide.
-            Some(block) if block.lo < point => {
-                if point - block.lo < 0.499 * block.width() {
-                    block.lo
-                } else {
-                    block.hi
-                }
-            }
-            _ => point,
-        }
+        let next = self.blocks.get(self.blocks.partition_point(|block| block.hi <= point));
+        next.map_or(point, |block| block.clear_of(point))
     }
 
     /// The weight at or below each of the sorted `points`.

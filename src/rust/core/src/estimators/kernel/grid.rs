@@ -31,14 +31,19 @@ const OCTAVES: [f64; 14] = [
 const DOUBLING_UP_TO: usize = 7;
 const MOST_OCTAVES: usize = 15;
 
+/// No default bandwidth is narrower. Among a few dozen values, a narrow one wins only by chance.
+fn floor(data: &Data) -> f64 {
+    (data.spread() * (6.5 / data.size).min(0.5)).max(LEAST_UNITS * data.unit)
+}
+
 /// The least bandwidth that is likely to win.
 pub fn likely_least(data: &Data) -> f64 {
-    (RARELY_UNDER * data.detail()).max(LEAST_UNITS * data.unit)
+    (RARELY_UNDER * data.detail()).max(floor(data))
 }
 
 /// From well under the finest detail of the data to the width of their bulk.
 pub fn default_bandwidths(data: &Data) -> Vec<f64> {
-    let (base, floor) = (likely_least(data), LEAST_UNITS * data.unit);
+    let (base, floor) = (likely_least(data), floor(data));
     let widest = (0.7 * (data.quantile(0.9) - data.quantile(0.1))).max(4.1 * base);
     let further = (5..DOUBLING_UP_TO).chain((DOUBLING_UP_TO..=MOST_OCTAVES).step_by(2));
     // Only a jump at an end, which the pilot may miss, calls for the narrowest ones.
