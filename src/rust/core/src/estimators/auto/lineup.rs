@@ -119,7 +119,8 @@ impl Entrant {
     pub fn penalty(self, parameters: f64, has_ends: bool, size: f64) -> f64 {
         let (price, entry) = match self.kind {
             Kind::NamedLaws => (1.8, -1.5),
-            Kind::Kernels => (2.3, 0.0),
+            // A few hundred values cannot tell gentle bumps from the edges and corners of a rival.
+            Kind::Kernels => (2.3, -4.5 * (1.0 - size / 400.0).max(0.0)),
             Kind::Steps => (2.5, 0.0),
             Kind::Mixtures => (2.6, -2.0),
             Kind::Logsplines | Kind::ShortLogsplines => (2.3, 0.0),
