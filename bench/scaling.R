@@ -1,4 +1,4 @@
-# Time and extra memory on very large samples, each in a new process. Linux only.
+# CPU time and extra memory on very large samples, each in a new process. Linux only.
 # Usage: Rscript bench/scaling.R [LARGEST]
 
 source("bench/common.R")
@@ -9,12 +9,12 @@ measure <- function(call, density, n) {
     as.numeric(gsub("\\D", "", grep(field, readLines("/proc/self/status"), value = TRUE)))
   }
   set.seed(22)
-  x <- reference_density(density)$r(n)
+  x <- switch(density, normal = stats::rnorm(n), Cauchy = stats::rcauchy(n), Pareto = stats::runif(n)^-2)
   gc()
   # Resets the process's peak to what it holds now.
   cat("5", file = "/proc/self/clear_refs")
   before <- kilobytes("VmRSS")
-  seconds <- system.time(match.fun(call)(x))[["elapsed"]]
+  seconds <- sum(system.time(match.fun(call)(x))[c("user.self", "sys.self")])
   sprintf("%.0f ms, %.0f MB", 1e3 * seconds, (kilobytes("VmHWM") - before) / 1024)
 }
 
@@ -25,5 +25,6 @@ cases <- expand.grid(
 )
 for (n in sizes) {
   cases[[size_names(n)]] <- mapply(in_new_process, cases$call, cases$density, n)
+  message(paste(cases[[size_names(n)]], collapse = "; "))
 }
-show_table("Time, and memory beyond the 8 bytes of each value", cases)
+show_table("CPU time, and memory beyond the 8 bytes of each value", cases)
