@@ -75,6 +75,7 @@ cat(sprintf("%s: %s\n", names(broken), vapply(broken, toString, "")), sep = "")
 
 directory <- commandArgs(trailingOnly = TRUE)[1]
 if (!is.na(directory)) {
+  dir.create(directory, showWarnings = FALSE, recursive = TRUE)
   grDevices::png(file.path(directory, "datasets-%d.png"), 2000, 1500)
   graphics::par(mfrow = c(10, 12), mar = c(2, 0.5, 2.5, 0.5), cex = 0.85)
   invisible(Map(draw_panel, runs, names(runs)))
