@@ -4,7 +4,7 @@ new_scores <- function(table, criteria) {
   scores <- entry_table(table$entries, table$specs)
   scores[criteria] <- if (nrow(scores) > 0L) table$scores else list(double())
   # Kept by label, so that the curves survive any subsetting of the rows.
-  series <- stats::setNames(table$entries$series, scores$label)
+  series <- stats::setNames(table$entries$spec, scores$label)
   structure(scores, series = series, class = c("vfold_scores", "data.frame"))
 }
 

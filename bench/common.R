@@ -17,13 +17,16 @@ show_table <- function(title, table, digits = 2) {
 
 size_names <- function(sizes) sub("e\\+0*", "e", format(sizes, scientific = TRUE))
 
+# In seconds, to the microsecond.
+clock <- function() as.double(Sys.time())
+
 # The median milliseconds of each of the `calls`, which take turns on the `inputs` for about
 # `seconds`. A call that fails has no time.
 race <- function(calls, inputs, seconds = 0.5) {
   time_of <- function(call, input) {
-    start <- bench::hires_time()
+    start <- clock()
     call(input)
-    1e3 * (bench::hires_time() - start)
+    1e3 * (clock() - start)
   }
   round_on <- function(input) {
     vapply(calls, function(call) {
@@ -32,8 +35,8 @@ race <- function(calls, inputs, seconds = 0.5) {
   }
   round_on(inputs[[1]])
   rounds <- list()
-  deadline <- bench::hires_time() + seconds
-  while (length(rounds) < 3 || bench::hires_time() < deadline) {
+  deadline <- clock() + seconds
+  while (length(rounds) < 3 || clock() < deadline) {
     rounds[[length(rounds) + 1]] <- round_on(inputs[[1 + length(rounds) %% length(inputs)]])
   }
   apply(do.call(rbind, rounds), 2, stats::median, na.rm = TRUE)

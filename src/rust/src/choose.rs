@@ -64,8 +64,7 @@ fn entries_to_r<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> List {
         label = entries.clone().map(|entry| entry.label.as_str()).collect::<Vec<_>>(),
         parameter = entries.clone().map(|entry| entry.parameter).collect_robj(),
         spec = positions(|entry| entry.spec),
-        index = positions(|entry| entry.index),
-        series = positions(|entry| entry.series)
+        index = positions(|entry| entry.index)
     )
 }
 

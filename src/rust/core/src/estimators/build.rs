@@ -15,29 +15,16 @@ use crate::runner::Runner;
 use crate::sample::Data;
 use crate::Result;
 
-/// One family on one scale, and those of its candidates that compete.
-pub struct Series<'a> {
-    pub family: BoxedFamily<'a>,
-    pub wanted: Vec<usize>,
-    /// The position of the [`Spec`] that it came from.
-    pub spec: usize,
-}
-
-/// `time_to_spare` says that a small sample is split only once.
+/// A family for each of the `specs`. `time_to_spare` says that a small sample is split only once.
 pub fn build<'a>(
     specs: &[Spec<'a>],
     data: &Data,
     time_to_spare: bool,
     runner: &Runner,
-) -> Result<Vec<Series<'a>>> {
+) -> Result<Vec<BoxedFamily<'a>>> {
     let only_histograms =
         specs.iter().all(|spec| matches!(spec, Spec::Histogram { .. } | Spec::Irregular { .. }));
-    let mut all = Vec::new();
-    for (position, spec) in specs.iter().enumerate() {
-        let family = family(spec, data, only_histograms, time_to_spare, runner)?;
-        all.push(Series { wanted: (0..family.parameters().len()).collect(), family, spec: position });
-    }
-    Ok(all)
+    specs.iter().map(|spec| family(spec, data, only_histograms, time_to_spare, runner)).collect()
 }
 
 fn family<'a>(
@@ -76,7 +63,7 @@ fn family<'a>(
         }
         Spec::Parametric { laws } => {
             let laws = laws.map(|names| names.iter().map(|name| name.parse()).collect()).transpose()?;
-            on_scale(data, &Scale::default(), true, |data| Box::new(Parametric::new(data, laws)))?
+            on_scale(data, &Scale::default(), true, |_| Box::new(Parametric::new(laws)))?
         }
 
         Spec::Auto => super::auto::survivors(data, runner)?,

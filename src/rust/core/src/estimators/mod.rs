@@ -21,10 +21,10 @@ mod spec;
 pub(crate) mod testing;
 mod wavelet;
 
-pub use build::{build, Series};
+pub use build::build;
 pub use spec::{CustomFit, Scale, Spec};
 
-use crate::law::BoxedLaw;
+use crate::law::{BoxedLaw, Law};
 use crate::sample::folds::{Batch, LANES};
 use crate::sample::Data;
 use crate::Result;
@@ -115,6 +115,24 @@ pub trait Family: Send + Sync {
 }
 
 pub type BoxedFamily<'a> = Box<dyn Family + 'a>;
+
+/// The shortlist of a family that fits all its candidates at about the cost of the largest.
+fn every_fit(
+    family: &impl Family,
+    data: &Data,
+    free_parameters: impl Fn(usize, &dyn Law) -> f64,
+) -> Result<Shortlist> {
+    let mut fitted = Vec::new();
+    family.fit(data, &every_candidate(family), &mut |candidate, law| {
+        fitted.push((candidate, free_parameters(candidate, &*law), law));
+        Ok(())
+    })?;
+    Ok(fitted)
+}
+
+pub fn every_candidate(family: &dyn Family) -> Vec<usize> {
+    (0..family.parameters().len()).collect()
+}
 
 /// The law that a fit of one candidate hands over.
 fn only_law(fit: impl FnOnce(LawSink) -> Result<()>) -> Result<Option<BoxedLaw>> {

@@ -74,7 +74,7 @@ fn families(data: &Data) -> [BoxedFamily<'static>; 3] {
     [
         Box::new(Mixture::new(data, None)),
         Box::new(Logspline::new(data, None)),
-        Box::new(Parametric::new(data, None)),
+        Box::new(Parametric::new(None)),
     ]
 }
 

@@ -1,6 +1,6 @@
 //! All the candidates of one call, numbered in the order in which they were given.
 
-use crate::estimators::{build, Series, Spec};
+use crate::estimators::{build, BoxedFamily, Family, Spec};
 use crate::law::BoxedLaw;
 use crate::runner::Runner;
 use crate::sample::Data;
@@ -15,67 +15,54 @@ pub struct Entry {
     /// The position of its [`Spec`], and its own within that one's grid.
     pub spec: usize,
     pub index: usize,
-    /// Candidates of one family on one scale share this number.
-    pub series: usize,
 }
 
 #[derive(Clone, Copy)]
 pub struct Candidate {
-    pub series: usize,
+    pub spec: usize,
     pub index: usize,
     pub parameter: f64,
 }
 
 pub struct Field<'a> {
-    pub series: Vec<Series<'a>>,
+    /// One for each [`Spec`].
+    pub families: Vec<BoxedFamily<'a>>,
     pub candidates: Vec<Candidate>,
 }
 
 impl<'a> Field<'a> {
     pub fn new(specs: &[Spec<'a>], data: &Data, time_to_spare: bool, runner: &Runner) -> Result<Self> {
-        let series = build(specs, data, time_to_spare, runner)?;
+        let families = build(specs, data, time_to_spare, runner)?;
         let mut candidates = Vec::new();
-        for (number, Series { family, wanted, .. }) in series.iter().enumerate() {
-            let parameters = family.parameters();
-            candidates.extend(wanted.iter().map(|&index| Candidate {
-                series: number,
-                index,
-                parameter: parameters[index],
-            }));
+        for (spec, family) in families.iter().enumerate() {
+            let grid = family.parameters().into_iter().enumerate();
+            candidates.extend(grid.map(|(index, parameter)| Candidate { spec, index, parameter }));
         }
         if candidates.is_empty() {
             return Err(Error::NothingFits);
         }
-        Ok(Self { series, candidates })
+        Ok(Self { families, candidates })
     }
 
-    /// The number of a series' candidate.
-    pub fn number(&self, series: usize, index: usize) -> usize {
-        self.candidates.partition_point(|candidate| (candidate.series, candidate.index) < (series, index))
+    /// The number of a spec's first candidate.
+    pub fn first_of(&self, spec: usize) -> usize {
+        self.candidates.partition_point(|candidate| candidate.spec < spec)
     }
 
-    pub fn series_of(&self, number: usize) -> &Series<'a> {
-        &self.series[self.candidates[number].series]
+    pub fn family_of(&self, number: usize) -> &dyn Family {
+        &*self.families[self.candidates[number].spec]
     }
 
     pub fn entry(&self, number: usize) -> Entry {
-        let Candidate { series, index, parameter } = self.candidates[number];
-        let Series { family, spec, .. } = &self.series[series];
-        Entry {
-            family: family.name_of(index),
-            label: family.label(index),
-            parameter,
-            spec: *spec,
-            index,
-            series,
-        }
+        let (family, Candidate { spec, index, parameter }) = (self.family_of(number), self.candidates[number]);
+        Entry { family: family.name_of(index), label: family.label(index), parameter, spec, index }
     }
 
     /// The order in which ties are settled: the earlier family, then the smoother candidate.
     pub fn preference(&self) -> Vec<usize> {
         let key = |number: usize| {
-            let Candidate { series, parameter, .. } = self.candidates[number];
-            (series, if self.series[series].family.smooths_upwards() { -parameter } else { parameter })
+            let Candidate { spec, parameter, .. } = self.candidates[number];
+            (spec, if self.families[spec].smooths_upwards() { -parameter } else { parameter })
         };
         let mut order: Vec<usize> = (0..self.candidates.len()).collect();
         order.sort_by(|&a, &b| key(a).0.cmp(&key(b).0).then(key(a).1.total_cmp(&key(b).1)));
@@ -84,7 +71,7 @@ impl<'a> Field<'a> {
 
     /// The candidates of each family, in order of preference.
     pub fn by_family(&self) -> Vec<Vec<usize>> {
-        let name = |number: usize| self.series_of(number).family.name_of(self.candidates[number].index);
+        let name = |number: usize| self.family_of(number).name_of(self.candidates[number].index);
         let mut groups: Vec<Vec<usize>> = Vec::new();
         for number in self.preference() {
             match groups.iter_mut().find(|group| name(group[0]) == name(number)) {
@@ -96,17 +83,17 @@ impl<'a> Field<'a> {
     }
 
     pub fn refit(&self, number: usize, data: &Data) -> Result<Option<BoxedLaw>> {
-        self.series_of(number).family.refit(data, self.candidates[number].index)
+        self.family_of(number).refit(data, self.candidates[number].index)
     }
 
     /// Whether a candidate ends a grid of the user's that could have gone on.
     pub fn ends_a_given_grid(&self, number: usize, specs: &[Spec]) -> bool {
-        let (series, own) = (self.series_of(number), self.candidates[number].parameter);
-        if !specs[series.spec].has_own_grid() || series.wanted.len() < 3 {
+        let (family, Candidate { spec, parameter: own, .. }) = (self.family_of(number), self.candidates[number]);
+        let grid = family.parameters();
+        if !specs[spec].has_own_grid() || grid.len() < 3 {
             return false;
         }
-        let grid = series.family.parameters();
-        let least_possible = if series.family.smooths_upwards() { 0.0 } else { 1.0 };
+        let least_possible = if family.smooths_upwards() { 0.0 } else { 1.0 };
         grid.iter().all(|&other| other <= own)
             || own > least_possible && grid.iter().all(|&other| other >= own)
     }

@@ -42,9 +42,8 @@ pub struct Choice {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Table {
     pub entries: Vec<Entry>,
-    /// A column for each criterion, and the row that wins it.
+    /// A column for each criterion.
     pub scores: Vec<Vec<f64>>,
-    pub winners: Vec<usize>,
 }
 
 /// The winner, refitted on the whole sample.
@@ -84,7 +83,7 @@ pub fn choose(
         winner: Some(field.entry(number)),
         score,
         fitted,
-        bandwidth: field.series_of(number).family.bandwidth(field.candidates[number].index),
+        bandwidth: field.family_of(number).bandwidth(field.candidates[number].index),
         description,
         leaders: standings[1..].iter().map(|&(number, score)| (field.entry(number), score)).collect(),
         candidates: field.candidates.len(),
@@ -191,10 +190,8 @@ pub fn scores(
     let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
     let arena = Arena::new(&field, data, criteria, runner);
     let scores = full_scores(&arena, &Plan::new(sample, &arena, settings)?)?;
-    let preference = field.preference();
     Ok(Table {
         entries: (0..field.candidates.len()).map(|number| field.entry(number)).collect(),
-        winners: (0..criteria.len()).map(|column| scores.best_among(column, &preference).0).collect(),
         scores: scores.columns,
     })
 }

@@ -2,6 +2,7 @@
 
 use super::field::Field;
 use crate::criteria::{cell_masses, contrasts, padded, Criterion, Game, Test};
+use crate::estimators::every_candidate;
 use crate::mesh::{Mesh, Validation};
 use crate::numeric::vectorized;
 use crate::runner::Runner;
@@ -60,7 +61,7 @@ impl<'a> Arena<'a> {
         criteria: &'a [Criterion],
         runner: &'a Runner<'a>,
     ) -> Self {
-        let families = || field.series.iter().map(|series| &series.family);
+        let families = || field.families.iter();
         let light_cells = families().map(|family| family.light_cells(data)).max().unwrap_or(0);
         let mesh = Mesh::new(data, families().flat_map(|family| family.edges(data)).collect(), light_cells);
         Self { field, data, runner, criteria, mesh }
@@ -76,32 +77,32 @@ impl<'a> Arena<'a> {
     }
 
     pub fn trials(&self, folds: &[Fold]) -> Result<Vec<Trial>> {
-        let (series, count) = (&self.field.series, self.field.candidates.len());
-        let at_once = series.iter().map(|series| series.family.folds_at_once()).fold(1, usize::max);
+        let (families, count) = (&self.field.families, self.field.candidates.len());
+        let at_once = families.iter().map(|family| family.folds_at_once()).fold(1, usize::max);
         let batches: Vec<Batch> = folds.chunks(at_once).map(|folds| Batch::new(self.data, folds)).collect();
         let held: Vec<Validation> = folds.iter().map(|fold| self.mesh.validation(self.data, fold)).collect();
         let trials: Vec<Mutex<Trial>> = held
             .iter()
             .map(|fold| Mutex::new(Trial::new(count, self.kept_cells(), &self.mesh, fold)))
             .collect();
-        let fitting: usize = series.iter().map(|series| series.family.cost(self.data)).sum();
-        let alone = series.iter().any(|series| series.family.stays_on_calling_thread());
+        let fitting: usize = families.iter().map(|family| family.cost(self.data)).sum();
+        let alone = families.iter().any(|family| family.stays_on_calling_thread());
         let nanoseconds = if alone { 0 } else { folds.len() * (fitting + 2 * count * self.mesh.edges.len()) };
-        self.runner.map(batches.len() * series.len(), nanoseconds, |task| {
-            let (batch, number) = (task / series.len(), task % series.len());
+        self.runner.map(batches.len() * families.len(), nanoseconds, |task| {
+            let (batch, spec) = (task / families.len(), task % families.len());
             let lanes = batch * at_once..;
-            self.fit(number, &batches[batch], &held[lanes.clone()], &trials[lanes])
+            self.fit(spec, &batches[batch], &held[lanes.clone()], &trials[lanes])
         })?;
         Ok(trials.into_iter().map(|trial| trial.into_inner().expect("no task panicked")).collect())
     }
 
-    fn fit(&self, series: usize, batch: &Batch, held: &[Validation], trials: &[Mutex<Trial>]) -> Result<()> {
-        let (family, wanted) = (&self.field.series[series].family, &self.field.series[series].wanted);
+    fn fit(&self, spec: usize, batch: &Batch, held: &[Validation], trials: &[Mutex<Trial>]) -> Result<()> {
+        let (family, first) = (&*self.field.families[spec], self.field.first_of(spec));
         let mesh = &self.mesh;
         let mut masses = vec![0.0; mesh.widths.len()];
-        family.fit_batch(batch, wanted, &self.mesh.edges, &mut |index, lane, cdf| {
+        family.fit_batch(batch, &every_candidate(family), &mesh.edges, &mut |index, lane, cdf| {
             let (number, trial) =
-                (self.field.number(series, index), &mut *trials[lane].lock().expect("no task panicked"));
+                (first + index, &mut *trials[lane].lock().expect("no task panicked"));
             let roots = trial.roots.row_mut(number).into_slice().expect("rows are contiguous");
             vectorized(
                 #[inline(always)]

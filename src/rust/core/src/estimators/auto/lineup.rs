@@ -103,7 +103,7 @@ impl Entrant {
         let recipe = Recipe { transform: self.transform, ends: self.ends, tames: true };
         Rescaled::new(data, recipe, |data| -> BoxedFamily {
             match self.kind {
-                Kind::NamedLaws => Box::new(Parametric::new(data, None)),
+                Kind::NamedLaws => Box::new(Parametric::new(None)),
                 Kind::Kernels => Box::new(Kernels::new(data, None, Kernel::Gaussian)),
                 Kind::Steps => Box::new(Irregular::new(data, Some((2..=MOST_STEPS).collect()), false)),
                 Kind::Mixtures => Box::new(Mixture::new(data, None)),

@@ -1,5 +1,6 @@
 //! The survivors of the screening as one family, so that a fold's fits serve all the averages.
 
+use super::lineup::Kind;
 use super::screening::Prospect;
 use super::shortlisting::Mix;
 use super::LARGE;
@@ -17,6 +18,7 @@ const WORTH_A_REFIT: f64 = 0.1;
 struct Member {
     family: usize,
     candidate: usize,
+    kind: Kind,
     /// Its fit to the whole sample, on its family's scale.
     law: Arc<dyn Law>,
 }
@@ -30,7 +32,7 @@ pub struct Panel {
 
 impl Panel {
     pub fn new(families: Vec<Rescaled<'static>>, prospects: Vec<Prospect>, mixes: Vec<Mix>) -> Self {
-        let member = |Prospect { family, candidate, law, .. }| Member { family, candidate, law: law.into() };
+        let member = |Prospect { family, candidate, kind, law, .. }| Member { family, candidate, kind, law: law.into() };
         Self { families, members: prospects.into_iter().map(member).collect(), mixes }
     }
 
@@ -86,8 +88,9 @@ impl Panel {
             let own =
                 || self.mixes[candidate].iter().filter(|&&(member, _)| self.members[member].family == number);
             let Some(&(best, _)) = own().next() else { continue };
+            let kind = self.members[best].kind;
             // Each named law has ends of its own.
-            if family.name() == "parametric" {
+            if kind == Kind::NamedLaws {
                 let finished = |member: usize| {
                     family.finished(Box::new(Average::of(self.members[member].law.clone())), false)
                 };
@@ -96,7 +99,7 @@ impl Panel {
             }
             let total: f64 = own().map(|(_, weight)| weight).sum();
             // A log-spline's refit averages over knots, which does more than its few members can.
-            let wanders = family.name() == "logspline" && total > WORTH_A_REFIT && data.size < LARGE;
+            let wanders = kind == Kind::Logsplines && total > WORTH_A_REFIT && data.size < LARGE;
             let refitted = if wanders { family.refit_on_scale(self.members[best].candidate)? } else { None };
             let members = own().map(|&(member, weight)| (weight / total, self.members[member].law.clone()));
             let law =

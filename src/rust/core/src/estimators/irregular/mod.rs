@@ -4,7 +4,7 @@ mod cuts;
 mod programme;
 
 use super::span::Span;
-use super::{Family, LawSink, Shortlist};
+use super::{every_fit, Family, LawSink, Shortlist};
 use crate::law::Shape;
 use crate::mesh::{border, even_cuts};
 use crate::numeric::{counted, growing_counts};
@@ -79,12 +79,7 @@ impl Family for Irregular {
 
     /// Each bin has a height and an end, and the first a start; the heights must add up.
     fn shortlist(&self, data: &Data) -> Result<Shortlist> {
-        let mut fitted = Vec::new();
-        self.fit(data, &(0..self.bins.len()).collect::<Vec<usize>>(), &mut |candidate, law| {
-            fitted.push((candidate, 2.0 * self.bins[candidate] as f64, law));
-            Ok(())
-        })?;
-        Ok(fitted)
+        every_fit(self, data, |candidate, _| 2.0 * self.bins[candidate] as f64)
     }
 
     fn cost(&self, data: &Data) -> usize {

@@ -9,7 +9,7 @@ mod tests;
 pub use grid::fallback_bandwidth;
 pub use shapes::Kernel;
 
-use super::{coarse, CdfSink, Family, LawSink, Shortlist};
+use super::{coarse, every_fit, CdfSink, Family, LawSink, Shortlist};
 use crate::law::{BoxedLaw, Law};
 use crate::mesh::graded_edges;
 use crate::numeric::{brief, evenly, normal_pdf, OFF_GRID};
@@ -199,18 +199,15 @@ impl Family for Kernels {
     /// observations, of each one's share of the density at its own place.
     fn shortlist(&self, data: &Data) -> Result<Shortlist> {
         let groups = coarse::Tiling::new(data, coarse::resolving_pieces(data));
-        let mut fitted = Vec::new();
-        self.fit(data, &(0..self.bandwidths.len()).collect::<Vec<usize>>(), &mut |candidate, law| {
+        every_fit(self, data, |candidate, law| {
             let (levels, peak) = (law.cdf(&groups.borders), normal_pdf(0.0) / self.usable(data, candidate));
             let own_share = |(cell, weight): (usize, &f64)| {
                 let density =
                     (levels[cell + 1] - levels[cell]) / (groups.borders[cell + 1] - groups.borders[cell]);
                 weight * (peak / density.abs()).min(data.size)
             };
-            fitted.push((candidate, groups.weights.iter().enumerate().map(own_share).sum(), law));
-            Ok(())
-        })?;
-        Ok(fitted)
+            groups.weights.iter().enumerate().map(own_share).sum()
+        })
     }
 
     fn cost(&self, data: &Data) -> usize {

@@ -29,7 +29,7 @@ mod standard;
 #[cfg(test)]
 mod tests;
 
-use super::{coarse, Family, LawSink, Shortlist};
+use super::{coarse, every_fit, Family, LawSink, Shortlist};
 use crate::error::named_options;
 use crate::sample::Data;
 use crate::Result;
@@ -89,7 +89,7 @@ pub struct Parametric {
 }
 
 impl Parametric {
-    pub fn new(_data: &Data, laws: Option<Vec<NamedLaw>>) -> Self {
+    pub fn new(laws: Option<Vec<NamedLaw>>) -> Self {
         Self { laws: laws.unwrap_or_else(|| NamedLaw::ALL.to_vec()) }
     }
 }
@@ -119,12 +119,7 @@ impl Family for Parametric {
     }
 
     fn shortlist(&self, data: &Data) -> Result<Shortlist> {
-        let mut fitted = Vec::new();
-        self.fit(data, &(0..self.laws.len()).collect::<Vec<_>>(), &mut |index, law| {
-            fitted.push((index, self.laws[index].free_parameters(), law));
-            Ok(())
-        })?;
-        Ok(fitted)
+        every_fit(self, data, |candidate, _| self.laws[candidate].free_parameters())
     }
 
     fn cost(&self, _data: &Data) -> usize {

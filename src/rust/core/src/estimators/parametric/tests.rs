@@ -120,12 +120,12 @@ fn estimated_ends_are_right_on_average() {
 fn a_law_that_cannot_apply_is_left_out() {
     let data = prepared(&normal(100, 4), WHOLE_LINE, None);
     let needs_positive = [NamedLaw::Exponential, NamedLaw::Lognormal, NamedLaw::Gamma, NamedLaw::Pareto];
-    assert!(Parametric::new(&data, Some(needs_positive.to_vec())).shortlist(&data).unwrap().is_empty());
+    assert!(Parametric::new(Some(needs_positive.to_vec())).shortlist(&data).unwrap().is_empty());
 }
 
 #[test]
 fn the_description_is_in_the_users_units() {
     let data = prepared(&[1000.0, 3000.0], WHOLE_LINE, Some(0.0));
-    let law = fitted(&Parametric::new(&data, Some(vec![NamedLaw::Normal])), &data, 0);
+    let law = fitted(&Parametric::new(Some(vec![NamedLaw::Normal])), &data, 0);
     assert_eq!(law.describe().unwrap(), "mean 2000, sd 1000");
 }
