@@ -11,8 +11,10 @@ const TIP: f64 = 1e-3;
 /// A tip that holds this many times its share of the mass is a pole.
 const POLE: f64 = 1.5;
 
-/// It takes about this many observations to show a pole.
+/// It takes about this many observations to show a pole. In a small sample they are the bulk, so
+/// no more than a share of it counts.
 const FEW: f64 = 3.5;
+const MOST_SHARE: f64 = 0.101;
 
 /// The stretch at one side within which a sample cannot place its end.
 #[derive(Debug, Clone, Copy)]
@@ -24,9 +26,10 @@ pub struct Unresolved {
 /// From one spacing outside the `data` to the first few values, or to the first rounding cell.
 /// Every law blunts its poles to the same stretch, so an average of them has one step, not a stair.
 pub fn unresolved(data: &Data, support: Support) -> [Unresolved; 2] {
+    let few = FEW.min(MOST_SHARE * data.size);
     Side::BOTH.map(|side| {
-        let (extreme, spacing) = (side.extreme(data), side.spacing(data, FEW));
-        let depth = (FEW * spacing).max(side.block(&data.blocks, 0).width().min(data.unit));
+        let (extreme, spacing) = (side.extreme(data), side.spacing(data, few));
+        let depth = (few * spacing).max(side.block(&data.blocks, 0).width().min(data.unit));
         let zero = data.frame.inward(0.0);
         let floor = if data.min() >= zero { support.0.max(zero) } else { support.0 };
         Unresolved {
