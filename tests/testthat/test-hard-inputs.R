@@ -170,3 +170,27 @@ test_that("weights steer the choice and the fit, on any scale", {
   expect_gt(bw.vfold(x, weights = towards_wide), 5 * bw.vfold(x, weights = rev(towards_wide)))
   expect_between(pvfold(30, vfold_density(x, weights = towards_wide)), 0.78, 0.9)
 })
+
+test_that("a handful of values at a bound keep the law that won", {
+  fit <- vfold_density(c(0, 0, 0, 22, 102), bounds = c(0, Inf))
+  expect_between(pvfold(1, fit), 0.4, 0.7)
+  coded <- vfold_density(c(0, 68, 76, 76, 9999), bounds = c(0, Inf))
+  expect_between(qvfold(0.5, coded), 50, 120)
+})
+
+test_that("a rounding cell next to the median is no wild value", {
+  fit <- vfold_density(iris$Petal.Width[1:50], est_mixture(1))
+  heights <- dvfold(0.15 + c(-1e-4, 1e-4), fit)
+  expect_equal(heights[1L], heights[2L], tolerance = 0.01)
+})
+
+test_that("prices that repeat in clumps, on any scale, are smoothed like weighted ones", {
+  withr::local_seed(1)
+  listed <- round(rlnorm(6000, 7.3, 0.8))
+  copies <- 1 + rgeom(6000, pmin(0.9, listed / 6000))
+  unrounded <- listed + runif(6000, -0.5, 0.5)
+  for (on_scale in list(identity, log)) {
+    weighted <- bw.vfold(on_scale(unrounded), weights = copies)
+    expect_between(bw.vfold(on_scale(rep(listed, copies))) / weighted, 0.5, 2.5)
+  }
+})

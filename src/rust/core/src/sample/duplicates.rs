@@ -12,11 +12,19 @@ const LEAST_INFLATION: f64 = 1.4;
 /// alarm costs a little smoothing and a miss costs a comb.
 const STANDARD_ERRORS: f64 = 2.0;
 
-/// A larger chi-square is a peak or a jump, and must not decide for the whole sample.
+/// A chi-square this many times the usual one is a peak or a jump, and must not decide for the rest.
 const MOST_CHI_SQUARE: f64 = 8.0;
 
 /// Below this many rows a cell, counts are too small to be treated as normal.
 const WELL_FILLED: f64 = 8.0;
+
+/// Copies may crowd one part of the line, as list prices do, so each stretch of about this many
+/// cells is examined by itself too. It is clumped if its noise is this many times that of its rows.
+const STRETCH: usize = 128;
+const CLUMPED: f64 = 3.01;
+
+/// With fewer clumps than this to a cell, the counts understate their noise.
+const FEW_CLUMPS: f64 = 4.01;
 
 /// Lowers the number of independent units where rows are copies of one another. The blocks must
 /// already be spread over their rounding cells.
@@ -24,9 +32,36 @@ pub fn discount_duplicates(blocks: &mut [Block], rounding: Rounding) {
     if blocks.iter().all(|block| block.rows == 1) {
         return;
     }
-    let independent = if rounding == Rounding::Exact { 1.0 } else { copies_on_lattice(blocks).recip() };
+    if rounding == Rounding::Exact {
+        return discount(blocks, 1.0);
+    }
+    if let Some(divisor) = common_divisor(blocks) {
+        return discount(blocks, divisor.into());
+    }
+    let (overall, stretches) = (copies_on_lattice(blocks), blocks.len() / STRETCH);
+    if stretches == 0 {
+        return discount(blocks, overall);
+    }
+    for stretch in blocks.chunks_mut(blocks.len().div_ceil(stretches)) {
+        discount(stretch, copies_if_clumped(stretch).max(overall));
+    }
+}
+
+/// A tie that has no cell is one observation, whatever the number of `copies`.
+fn discount(blocks: &mut [Block], copies: f64) {
+    let independent = copies.recip();
     for block in blocks {
         *block = block.discounted(if block.lo < block.hi { independent } else { 0.0 });
+    }
+}
+
+/// Infinite where each cell is best taken for one observation.
+fn copies_if_clumped(cells: &[Block]) -> f64 {
+    let rows_per_cell = cells.iter().map(rows).sum::<f64>() / cells.len() as f64;
+    match copies_on_lattice(cells) {
+        ..CLUMPED => 1.0,
+        copies if rows_per_cell < FEW_CLUMPS * copies => f64::INFINITY,
+        copies => copies,
     }
 }
 
@@ -49,9 +84,6 @@ fn touch(pair: &[Block]) -> bool {
 /// How many times the noise in the counts exceeds that of independent rows. Infinite when the
 /// lattice is so fine that ties must be copies.
 fn copies_on_lattice(cells: &[Block]) -> f64 {
-    if let Some(divisor) = common_divisor(cells) {
-        return f64::from(divisor);
-    }
     let total: f64 = cells.iter().map(rows).sum();
     let rows_in_touch: f64 = cells.windows(2).filter(|pair| touch(pair)).map(|pair| rows(&pair[0])).sum();
     let sparse = 2.0 * rows_in_touch < total - rows(&cells[cells.len() - 1]);
@@ -76,12 +108,11 @@ pub fn common_divisor(cells: &[Block]) -> Option<u32> {
 
 /// The mean chi-square of successive cells, empty ones included. It is 1 for independent rows.
 fn inflation_of_pairs(cells: &[Block]) -> f64 {
-    let (mut sum, mut variance, mut pairs) = (0.0, 0.0, 0.0);
+    let (mut squares, mut variance) = (Vec::with_capacity(2 * cells.len()), 0.0);
     let mut add = |a: f64, b: f64| {
-        sum += ((a - b).powi(2) / (a + b)).min(MOST_CHI_SQUARE);
+        squares.push((a - b).powi(2) / (a + b));
         // Half as much again as the chi-square's own, since each cell is in two pairs.
         variance += 3.0 - 3.0 / (a + b);
-        pairs += 1.0;
     };
     for pair in cells.windows(2) {
         if touch(pair) {
@@ -90,11 +121,17 @@ fn inflation_of_pairs(cells: &[Block]) -> f64 {
             pair.iter().for_each(|cell| add(rows(cell), 0.0));
         }
     }
-    if sum - pairs > STANDARD_ERRORS * f64::sqrt(variance) {
-        sum / pairs
+    let pairs = squares.len() as f64;
+    let first = capped_mean(&squares, 1.0);
+    if (first - 1.0) * pairs > STANDARD_ERRORS * f64::sqrt(variance) {
+        capped_mean(&squares, capped_mean(&squares, first))
     } else {
         1.0
     }
+}
+
+fn capped_mean(squares: &[f64], usual: f64) -> f64 {
+    squares.iter().map(|square| square.min(MOST_CHI_SQUARE * usual)).sum::<f64>() / squares.len() as f64
 }
 
 /// The mean chi-square of fourth differences of root counts, which ignore any smooth shape.
@@ -117,8 +154,8 @@ fn inflation_of_differences(cells: &[Block]) -> f64 {
         return 1.0;
     }
     let count = squares.len() as f64;
-    let most = MOST_CHI_SQUARE * (order_statistic(&mut squares, 0.5) / CHI_SQUARE_MEDIAN).max(1.0);
-    let inflation = squares.iter().map(|square| square.min(most)).sum::<f64>() / count;
+    let usual = (order_statistic(&mut squares, 0.5) / CHI_SQUARE_MEDIAN).max(1.0);
+    let inflation = capped_mean(&squares, usual);
     if inflation > 1.0 + STANDARD_ERRORS * (VARIANCE_OF_SQUARE / count).sqrt() {
         inflation
     } else {
