@@ -6,8 +6,8 @@
 #' another plot.
 #'
 #' The plot shows the bulk of the data. A line above it says how much lies off each side, and how far.
-#' A pole is cut off at the top. An atom is a spike, labelled with its mass, which takes that share of
-#' the plot's height.
+#' A pole is cut off at the top. An atom is a spike that takes its mass as a share of the plot's height,
+#' and is labelled if that is 1% or more.
 #'
 #' @param x A result of [vfold_density()].
 #' @param main,xlab,ylab,xlim,ylim,type,axes,xaxt,log As in [plot.default()]. `xlim` may have the class
@@ -15,6 +15,7 @@
 #' @param col,lty,lwd The colour, type and width of the lines.
 #' @param fill The colour of a histogram's bars.
 #' @param zero.line Whether to draw a base line.
+#' @param add Whether to draw on the current plot, as `lines()` does.
 #' @param ... Other graphical parameters.
 #' @return `x`, invisibly.
 #' @seealso [geom_vfold()] for ggplot2.
@@ -25,7 +26,11 @@
 #' @export
 plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xlim = NULL,
                                ylim = NULL, type = "l", col = "black", fill = "grey85", lty = 1,
-                               lwd = 1, zero.line = TRUE, axes = TRUE, xaxt = "s", log = "", ...) {
+                               lwd = 1, zero.line = TRUE, axes = TRUE, xaxt = "s", log = "",
+                               add = FALSE, ...) {
+  if (check_flag(add, "add")) {
+    return(lines.vfold_density(x, type, col, if (missing(fill)) NA else fill, lty = lty, lwd = lwd, ...))
+  }
   if (is.null(xlim)) {
     xlim <- if (grepl("x", log) && x$range[1L] > 0) x$range else bulk_range(x)
   }
@@ -163,9 +168,14 @@ draw_atoms <- function(atoms, col) {
   graphics::points(atoms$value, heights, col = col, pch = 16)
   labelled <- utils::head(order(-atoms$mass), 10L)
   graphics::text(
-    atoms$value[labelled], heights[labelled], format_share(atoms$mass[labelled]),
+    atoms$value[labelled], heights[labelled], atom_labels(atoms$mass[labelled]),
     pos = ifelse(atoms$mass[labelled] < 0.9, 3L, 4L), col = col, cex = 0.8, xpd = TRUE
   )
+}
+
+# The labels of many slight atoms would only smudge the axis.
+atom_labels <- function(masses) {
+  ifelse(masses >= 0.01, format_share(masses), "")
 }
 
 # The share of the fit on each side where data lie outside the `window`, or "" if none do.
@@ -176,7 +186,7 @@ describe_off_plot <- function(fit, window) {
   }
   masses <- c(pvfold(window[1L], fit), 1 - pvfold(window[2L], fit))
   parts <- sprintf(
-    "%s to the %s, out to %s",
+    "%s to the %s, with data to %s",
     format_share(signif(masses, 2)), c("left", "right"), format_values(fit$range, fit$template, 4)
   )
   paste("Off the plot:", paste(parts[is_off], collapse = "; "))

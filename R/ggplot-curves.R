@@ -30,17 +30,33 @@ group_curves <- function(groups, window, settings) {
 within_bounds <- function(group, bounds) {
   outside <- group$x < bounds[1L] | group$x > bounds[2L]
   if (any(outside)) {
-    warn("bounds", sum(outside), " value(s) outside `bounds` were dropped. Widen `bounds` to keep them.")
+    warn(
+      "bounds", "Dropped ", count_of(sum(outside), "value"), " outside `bounds`. Widen `bounds` to keep ",
+      "them. On a log scale, give `bounds` as logarithms."
+    )
   }
   group[!outside, , drop = FALSE]
 }
 
 fit_group <- function(group, settings) {
   rows <- list(x = as.double(group$x), weights = group$weight, bounds = settings$bounds, na.rm = TRUE)
-  tryCatch(do.call(vfold_density, c(rows, settings$options)), vfoldrobust_error = function(error) {
-    warn("group", "A group of ", nrow(group), " value(s) was dropped: ", conditionMessage(error))
+  fit_among <- function(candidates) do.call(vfold_density, c(rows, list(candidates), settings$options))
+  adjusted <- function(fit) {
+    if (settings$adjust == 1 || is.na(fit$bw)) {
+      return(fit)
+    }
+    fit_among(est_kernel(settings$adjust * fit$bw, settings$candidates[[1L]]$kernel))
+  }
+  tryCatch(adjusted(fit_among(settings$candidates)), vfoldrobust_error = function(error) {
+    warn("group", "A group of ", describe_group(group), " was dropped: ", conditionMessage(error))
     NULL
   })
+}
+
+describe_group <- function(group) {
+  is_key <- vapply(group, function(column) is.factor(column) || is.character(column), NA)
+  keys <- vapply(group[is_key], function(column) as.character(column[1L]), "")
+  paste0(count_of(nrow(group), "value"), " (", toString(paste(tolower(names(keys)), keys)), ")")
 }
 
 # Distinct points of the `window`: `n` even ones, and those that show the peaks, steps, ends and

@@ -1,4 +1,4 @@
-# ggplot2 is only suggested, so its classes are extended when a layer is made, not at install.
+# ggplot2 is only suggested, so its classes are extended on first use, not at install.
 
 #' Density layers for ggplot2
 #'
@@ -9,12 +9,21 @@
 #' after any transformation of the scale, so with `scale_x_log10()` it is the density of the
 #' logarithm, and `bounds` are logarithms too.
 #'
-#' An atom is drawn as a spike, labelled with its mass. A mass is no density, so the spike takes
+#' Other geoms take the stat by name, as in `geom_line(stat = "vfold")`.
+#'
+#' An atom is drawn as a spike, labelled if its mass is 1% or more. A mass is no density, so the spike takes
 #' that share of the panel's height, whatever the axis says. Only the default `geom` draws atoms.
 #' A pole is cut off, as in [plot.vfold_density()], so that it does not flatten the rest.
 #'
 #' A group that cannot be fitted, such as one with a single value, is dropped with a warning. So
 #' are values outside `bounds`.
+#'
+#' # Smoother curves
+#'
+#' The default fit keeps whatever gaps, jumps and abrupt ends the data support, and a group of a dozen
+#' values may be drawn as a named law. For curves like those of `geom_density()`, give any of its `bw`,
+#' `kernel` and `adjust`. The layer then draws a kernel estimate, at `adjust` times the bandwidth that
+#' it chooses among `bw`.
 #'
 #' # Computed variables
 #'
@@ -29,8 +38,9 @@
 #' @param mapping,data,position,na.rm,orientation,show.legend,inherit.aes As in
 #'   [ggplot2::geom_density()].
 #' @param geom Another geom, such as `"line"`. By default, that of `geom_vfold()`.
-#' @param ... Fixed aesthetics such as `alpha`, and any of `criterion`, `V`, `theta`, `holdout`,
-#'   `repeats`, `seed`, `resolution` and `threads` for [vfold_density()].
+#' @param ... Fixed aesthetics such as `alpha`; any of `criterion`, `V`, `theta`, `holdout`,
+#'   `repeats`, `seed`, `resolution` and `threads` for [vfold_density()]; or `bw`, `kernel` and
+#'   `adjust`, as under Smoother curves.
 #' @param candidates The estimators to choose among. `est_kernel()` keeps to kernel estimates.
 #' @param bounds The known support.
 #' @param n The number of evenly spaced points on each curve. Others are added where it needs them.
@@ -45,7 +55,10 @@
 #'   geom_vfold(alpha = 0.5)
 #'
 #' ggplot(iris, aes(Sepal.Length, after_stat(count), fill = Species)) +
-#'   geom_vfold(position = "stack", candidates = est_kernel())
+#'   geom_vfold(position = "stack", adjust = 1.5)
+#'
+#' ggplot(faithful, aes(eruptions)) +
+#'   geom_line(stat = "vfold")
 #' @export
 geom_vfold <- function(mapping = NULL, data = NULL, position = "identity", ...,
                        candidates = est_auto(), bounds = c(-Inf, Inf), n = 512, trim = FALSE,
@@ -63,31 +76,35 @@ stat_vfold <- function(mapping = NULL, data = NULL, geom = NULL, position = "sta
                        candidates = est_auto(), bounds = c(-Inf, Inf), n = 512, trim = FALSE,
                        na.rm = FALSE, orientation = NA, show.legend = NA, inherit.aes = TRUE) {
   check_installed("ggplot2", "A ggplot2 layer")
-  dots <- list(...)
-  for_fit <- names(dots) %in% setdiff(names(shared_arguments), c("folds", "weights"))
-  # A bad option is refused now, since ggplot2 would turn the error into a warning.
-  do.call(check_fit_options, c(list(x = 0:1), dots[for_fit]))
-  settings <- list(
-    options = c(list(candidates = c(new_candidates(list()), candidates)), dots[for_fit]),
-    bounds = check_bounds(bounds, double()),
-    n = check_count(n, "n", 2, limits$bins),
-    trim = check_flag(trim, "trim"),
+  params <- list(
+    ...,
+    candidates = candidates, bounds = bounds, n = n, trim = trim, na.rm = na.rm, orientation = orientation,
     aligned = !identical(position, "identity") && !inherits(position, "PositionIdentity")
   )
+  # A bad option is refused now, since ggplot2 would hold the error until the plot is drawn.
+  layer_settings(params)
   ggplot2::layer(
-    geom = if (is.null(geom)) vfold_geom() else geom, stat = vfold_stat(),
-    data = data, mapping = mapping, position = position,
-    params = c(list(settings = settings, na.rm = na.rm, orientation = orientation), dots[!for_fit]),
+    geom = if (is.null(geom)) vfold_geom() else geom, stat = StatVfold,
+    data = data, mapping = mapping, position = position, params = params,
     show.legend = show.legend, inherit.aes = inherit.aes
   )
 }
 
-check_fit_options <- with_shared_arguments(function(x, ...) {
-  check_request(environment(), match.call())
-})
+#' @rdname geom_vfold
+#' @name StatVfold
+#' @usage NULL
+#' @export StatVfold
+NULL
+
+delayedAssign("StatVfold", if (requireNamespace("ggplot2", quietly = TRUE)) vfold_stat())
 
 vfold_stat <- function() {
   ggplot2::ggproto("StatVfold", ggplot2::StatDensity,
+    extra_params = c("na.rm", "orientation", names(layer_defaults), kernel_params, fit_params),
+    setup_params = function(self, data, params) {
+      params$settings <- layer_settings(params)
+      ggplot2::ggproto_parent(ggplot2::StatDensity, self)$setup_params(data, params)
+    },
     # Stacked groups must share their points, so a whole panel is computed at once.
     compute_panel = function(self, data, scales, settings, flipped_aes = FALSE) {
       window <- scales[[ggplot2::flipped_names(flipped_aes)$x]]$dimension()
@@ -136,7 +153,7 @@ atom_grob <- function(atoms, panel_params, coord, flipped_aes) {
     grid::circleGrob(head$x, head$y, grid::unit(1, "mm")),
     # Each label leans towards the middle of the panel.
     grid::textGrob(
-      format_share(atoms$atom), head$x, head$y,
+      atom_labels(atoms$atom), head$x, head$y,
       hjust = ifelse(head$x < 0.5, -0.3, 1.3), vjust = -0.3, check.overlap = TRUE
     ),
     gp = style, name = "atoms"

@@ -3,6 +3,7 @@
 \name{geom_vfold}
 \alias{geom_vfold}
 \alias{stat_vfold}
+\alias{StatVfold}
 \title{Density layers for ggplot2}
 \usage{
 geom_vfold(
@@ -40,8 +41,9 @@ stat_vfold(
 \item{mapping, data, position, na.rm, orientation, show.legend, inherit.aes}{As in
 \code{\link[ggplot2:geom_density]{ggplot2::geom_density()}}.}
 
-\item{...}{Fixed aesthetics such as \code{alpha}, and any of \code{criterion}, \code{V}, \code{theta}, \code{holdout},
-\code{repeats}, \code{seed}, \code{resolution} and \code{threads} for \code{\link[=vfold_density]{vfold_density()}}.}
+\item{...}{Fixed aesthetics such as \code{alpha}; any of \code{criterion}, \code{V}, \code{theta}, \code{holdout},
+\code{repeats}, \code{seed}, \code{resolution} and \code{threads} for \code{\link[=vfold_density]{vfold_density()}}; or \code{bw}, \code{kernel} and
+\code{adjust}, as under Smoother curves.}
 
 \item{candidates}{The estimators to choose among. \code{est_kernel()} keeps to kernel estimates.}
 
@@ -66,13 +68,22 @@ The layers take the \code{weight} aesthetic and either orientation. As in ggplot
 after any transformation of the scale, so with \code{scale_x_log10()} it is the density of the
 logarithm, and \code{bounds} are logarithms too.
 
-An atom is drawn as a spike, labelled with its mass. A mass is no density, so the spike takes
+Other geoms take the stat by name, as in \code{geom_line(stat = "vfold")}.
+
+An atom is drawn as a spike, labelled if its mass is 1\% or more. A mass is no density, so the spike takes
 that share of the panel's height, whatever the axis says. Only the default \code{geom} draws atoms.
 A pole is cut off, as in \code{\link[=plot.vfold_density]{plot.vfold_density()}}, so that it does not flatten the rest.
 
 A group that cannot be fitted, such as one with a single value, is dropped with a warning. So
 are values outside \code{bounds}.
 }
+\section{Smoother curves}{
+The default fit keeps whatever gaps, jumps and abrupt ends the data support, and a group of a dozen
+values may be drawn as a named law. For curves like those of \code{geom_density()}, give any of its \code{bw},
+\code{kernel} and \code{adjust}. The layer then draws a kernel estimate, at \code{adjust} times the bandwidth that
+it chooses among \code{bw}.
+}
+
 \section{Computed variables}{
 Use these through \code{\link[ggplot2:aes_eval]{ggplot2::after_stat()}}.
 \itemize{
@@ -91,7 +102,10 @@ ggplot(iris, aes(Petal.Length, fill = Species)) +
   geom_vfold(alpha = 0.5)
 
 ggplot(iris, aes(Sepal.Length, after_stat(count), fill = Species)) +
-  geom_vfold(position = "stack", candidates = est_kernel())
+  geom_vfold(position = "stack", adjust = 1.5)
+
+ggplot(faithful, aes(eruptions)) +
+  geom_line(stat = "vfold")
 \dontshow{\}) # examplesIf}
 }
 \references{

@@ -21,6 +21,7 @@
   axes = TRUE,
   xaxt = "s",
   log = "",
+  add = FALSE,
   ...
 )
 
@@ -38,6 +39,8 @@ of the data.}
 
 \item{zero.line}{Whether to draw a base line.}
 
+\item{add}{Whether to draw on the current plot, as \code{lines()} does.}
+
 \item{...}{Other graphical parameters.}
 }
 \value{
@@ -49,8 +52,8 @@ another plot.
 }
 \details{
 The plot shows the bulk of the data. A line above it says how much lies off each side, and how far.
-A pole is cut off at the top. An atom is a spike, labelled with its mass, which takes that share of
-the plot's height.
+A pole is cut off at the top. An atom is a spike that takes its mass as a share of the plot's height,
+and is labelled if that is 1\% or more.
 }
 \examples{
 ozone <- c(na.omit(airquality$Ozone), 9999)

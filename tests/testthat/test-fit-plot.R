@@ -15,6 +15,23 @@ test_that("an atom is a labelled spike", {
   expect_true("100%" %in% drawn_text(drawn(plot(vfold_density(rep(5, 10))))))
 })
 
+test_that("a slight atom has no label", {
+  calls <- drawn(plot(vfold_density(c(two_hills(3000), rep(2, 15)))))
+  expect_equal(calls$C_segments[[1]], 2)
+  expect_no_match(drawn_text(calls), "^0.498%$")
+})
+
+test_that("add = TRUE draws what lines() does", {
+  fit <- vfold_density(x, est_kernel())
+  over_histogram <- function(draw) {
+    drawn({
+      hist(x, freq = FALSE)
+      draw(fit, col = "red", lty = 2, lwd = 3)
+    })
+  }
+  expect_equal(over_histogram(function(...) plot(..., add = TRUE)), over_histogram(lines))
+})
+
 test_that("the plot shows all of ordinary data, and the bulk of the rest", {
   fit <- vfold_density(x)
   expect_between(x, bulk_range(fit)[1], bulk_range(fit)[2])
@@ -22,7 +39,7 @@ test_that("the plot shows all of ordinary data, and the bulk of the rest", {
 
   coded <- vfold_density(c(x, rep(-999, 100)))
   expect_between(bulk_range(coded), -8, 8)
-  expect_true("Off the plot: 25% to the left, out to -999" %in% drawn_text(drawn(plot(coded))))
+  expect_true("Off the plot: 25% to the left, with data to -999" %in% drawn_text(drawn(plot(coded))))
   expect_between(bulk_range(vfold_density(seeded(1, rcauchy(2000)))), -30, 30)
 })
 

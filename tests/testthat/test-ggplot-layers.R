@@ -58,7 +58,7 @@ test_that("missing values and a degenerate group do not lose the others", {
   expect_silent(drawn(gappy, aes(value), kernel_layer(na.rm = TRUE)))
   odd <- rbind(two, data.frame(value = c(1, 2, 2, 2), kind = c("c", "d", "d", "d")))
   expect_warning(
-    curves <- drawn(odd, aes(value, fill = kind), kernel_layer()),
+    curves <- drawn(odd, aes(value, fill = kind), kernel_layer()), "1 value \\(fill c, panel 1\\)",
     class = "vfoldrobust_warning_group"
   )
   expect_equal(unique(curves$group), c(1, 2, 4))
@@ -77,8 +77,29 @@ test_that("an atom is drawn as a spike of its share of the panel", {
   expect_equal(spike(aes(y = value)), c(1, 11, 1, 1) / 22, tolerance = 0.01)
 })
 
+test_that("geom_density()'s bw, kernel and adjust give a kernel estimate", {
+  expect_drawn <- function(layer, candidates) {
+    curve <- drawn(two, aes(value), layer)
+    expect_equal(curve$y, dvfold(curve$x, vfold_density(two$value, candidates)), tolerance = 1e-4)
+  }
+  expect_drawn(geom_vfold(adjust = 2), est_kernel(2 * fit_of(two$value)$bw))
+  expect_drawn(geom_vfold(bw = 0.3, kernel = "biweight", adjust = 2), est_kernel(0.6, "biweight"))
+  expect_drawn(geom_vfold(bw = "SJ"), est_kernel(bw.SJ(two$value)))
+})
+
+test_that("other geoms find the stat by name, and pass it options", {
+  curve <- drawn(two, aes(value), ggplot2::geom_line(stat = "vfold", candidates = est_kernel(), V = 3))
+  expect_equal(curve$y, dvfold(curve$x, fit_of(two$value, V = 3)), tolerance = 1e-4)
+  curve <- drawn(two, aes(value), ggplot2::geom_line(stat = "vfold"))
+  expect_equal(curve$y, dvfold(curve$x, vfold_density(two$value)), tolerance = 1e-4)
+})
+
 test_that("a bad option is refused when the layer is made", {
-  for (bad in list(list(criterion = "x"), list(bounds = 1), list(n = 1), list(candidates = "kernel"))) {
+  bad_options <- list(
+    list(criterion = "x"), list(bounds = 1), list(n = 1), list(candidates = "kernel"), list(adjust = 0),
+    list(bw = 1, candidates = est_histogram())
+  )
+  for (bad in bad_options) {
     expect_error(do.call(geom_vfold, bad), class = "vfoldrobust_error")
   }
 })

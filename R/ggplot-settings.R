@@ -1,0 +1,42 @@
+# From the parameters of a ggplot2 layer to the settings of its fits and curves.
+
+# For a layer that names the stat. `aligned` groups share their points, so that they can stack.
+layer_defaults <- list(candidates = NULL, bounds = c(-Inf, Inf), n = 512, trim = FALSE, aligned = TRUE)
+
+kernel_params <- c("bw", "kernel", "adjust")
+
+fit_params <- setdiff(names(shared_arguments), c("folds", "weights", "bounds", "na.rm"))
+
+layer_settings <- function(params) {
+  given <- function(names) params[names(params) %in% names]
+  own <- replace(layer_defaults, names(given(names(layer_defaults))), given(names(layer_defaults)))
+  do.call(check_fit_options, c(list(x = 0:1), given(fit_params)))
+  list(
+    candidates = layer_candidates(own$candidates, given(kernel_params)),
+    adjust = if (is.null(params$adjust)) 1 else check_number(params$adjust, "adjust", 0, open = TRUE),
+    options = given(fit_params),
+    bounds = check_bounds(own$bounds, double()),
+    n = check_count(own$n, "n", 2, limits$bins),
+    trim = check_flag(own$trim, "trim"),
+    aligned = own$aligned
+  )
+}
+
+check_fit_options <- with_shared_arguments(function(x, ...) {
+  check_request(environment(), match.call())
+})
+
+# Any of geom_density()'s own `bw`, `kernel` and `adjust` asks for a kernel estimate.
+layer_candidates <- function(candidates, for_kernel) {
+  candidates <- if (is.null(candidates)) est_auto() else new_candidates(flatten_specs(candidates))
+  if (length(for_kernel) == 0L) {
+    return(candidates)
+  }
+  if (!identical(candidates, est_auto())) {
+    abort(
+      "argument", "`", names(for_kernel)[1L], "` asks for a plain kernel estimate, so it cannot go ",
+      "with `candidates`. Give only one of them."
+    )
+  }
+  est_kernel(for_kernel$bw, check_choice(c(for_kernel$kernel, "gaussian")[1L], kernels, "kernel"))
+}
