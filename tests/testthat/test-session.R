@@ -8,6 +8,16 @@ long_call <- function() {
 test_that("Ctrl-C stops a call within half a second, and leaves R usable", {
   skip_on_cran()
   skip_on_os("windows")
+  # A shell's background jobs ignore the signal, and the call would then run to its end.
+  hears_signal <- tryCatch(
+    {
+      tools::pskill(Sys.getpid(), tools::SIGINT)
+      Sys.sleep(0.2)
+      FALSE
+    },
+    interrupt = function(condition) TRUE
+  )
+  skip_if_not(hears_signal, "SIGINT is ignored")
   expected <- bw.vfold(x)
   sent_file <- withr::local_tempfile()
   parent <- Sys.getpid()
