@@ -80,13 +80,26 @@ check_no_dots <- function(..., .known = character()) {
   }
 }
 
+# What to do instead of giving vfold_density() these arguments of density().
+density_habits <- local({
+  for_kernel <- "Give `candidates = est_kernel(bw, kernel)` for a kernel estimate of your own."
+  for_grid <- "Use `dvfold()` for the density at any points, and `bounds` for known ends of the support."
+  c(bw = for_kernel, kernel = for_kernel, adjust = for_kernel, n = for_grid, from = for_grid, to = for_grid)
+})
+
 abort_extra_argument <- function(name, known) {
   if (is.na(name) || !nzchar(name)) {
     abort("argument", "There is an extra argument with no name. Name it in full, or remove it.")
   }
   distance <- utils::adist(name, known, ignore.case = TRUE)
   close <- known[distance <= nchar(name) / 3 | startsWith(known, name)]
-  remedy <- if (length(close) > 0L) paste0("Did you mean `", close[1L], "`?") else "Remove it."
+  remedy <- if (name %in% names(density_habits) && "candidates" %in% known) {
+    density_habits[[name]]
+  } else if (length(close) > 0L) {
+    paste0("Did you mean `", close[1L], "`?")
+  } else {
+    "Remove it."
+  }
   abort("argument", "`", name, "` is not an argument of this function. ", remedy)
 }
 

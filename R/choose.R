@@ -60,7 +60,7 @@ bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ..
 #' Choose the breaks of a histogram
 #'
 #' Picks the breaks for [hist()] by robust V-fold cross-validation:
-#' `hist(x, breaks = vfold_breaks)`.
+#' `hist(x, breaks = vfold_breaks)`. For dates and times, write `hist(x, breaks = vfold_breaks(x))`.
 #'
 #' The breaks always cover the data, so `hist()` counts every value. A wild value gets a wide outer
 #' bin, and leaves the bulk as it was; `hist()` then draws densities rather than counts. On rounded

@@ -23,8 +23,8 @@ loss_names <- c("hellinger", "l2", "kl", "l1")
 #'
 #' * A fit from [vfold_density()].
 #' * A result of [hist()].
-#' * A result of [density()], read as linear between its points, zero outside them, and scaled to
-#'   mass 1.
+#' * A result of [density()], or any list of points `x` and heights `y`. It is read as linear between
+#'   its points, zero outside them, and scaled to mass 1.
 #' * A [reference_density()], or its name.
 #' * A vectorised function, whose mass must be within 1% of 1. `NA` counts as 0. If it has a `log`
 #'   argument, as [dnorm()] has, that is used in the far tails.

@@ -257,7 +257,7 @@ est_logspline <- function(knots = NULL, transform = "none", ends = FALSE) {
 #' value by the expected gap, so that new values do not fall beyond it. A rounded value counts by the
 #' probability of its cell. Wild values get small bumps of their own, outside the law.
 #'
-#' @param laws Names from the table below. `NULL` takes them all.
+#' @param laws Names from the table below; `"t"` and `"lnorm"` work too. `NULL` takes them all.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
 #' @references Johnson, N. L., Kotz, S. and Balakrishnan, N. (1994, 1995). *Continuous Univariate
@@ -271,6 +271,10 @@ est_logspline <- function(knots = NULL, transform = "none", ends = FALSE) {
 #' curve(dgamma(x, 2), add = TRUE, lty = 2)
 #' @export
 est_parametric <- function(laws = NULL) {
+  if (is.character(laws)) {
+    # As in dt() and dlnorm(). Otherwise "t" would abbreviate "triangular".
+    laws <- ifelse(laws %in% "t", "student", ifelse(laws %in% "lnorm", "lognormal", laws))
+  }
   grid <- if (!is.null(laws)) check_choice(laws, rust_law_names(), "laws", several = TRUE)
   new_family("parametric", grid)
 }

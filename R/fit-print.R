@@ -10,8 +10,12 @@ print.vfold_density <- function(x, digits = 4, ...) {
     }
   }
   quartiles <- qvfold(c(0.25, 0.5, 0.75), x)
+  description <- unlist(strsplit(x$description[!is.na(x$description)], "\n"))
+  if (length(description) > 0L && inherits(x$template, c("Date", "POSIXct"))) {
+    description <- c(description, paste0("(in ", time_unit(x$template), " since 1970)"))
+  }
   cat("Density estimate of ", x$data.name, " (", format_count(x$n), " values)\n", sep = "")
-  say("Winner:", c(x$label, unlist(strsplit(x$description[!is.na(x$description)], "\n"))))
+  say("Winner:", c(x$label, description))
   say("Chosen:", describe_contest(x))
   say("Rounding:", describe_rounding(x, digits))
   say("Atoms:", describe_atoms(x, digits))
@@ -35,7 +39,8 @@ describe_rounding <- function(fit, digits) {
   if (fit$resolution == 0) {
     return(NULL)
   }
-  unit <- paste(c(format(fit$resolution, digits = digits), time_unit(fit$template)), collapse = " ")
+  step <- format(fit$resolution, digits = digits)
+  unit <- paste(c(step, sub(if (step == "1") "s$" else "$", "", time_unit(fit$template))), collapse = " ")
   paste0(
     if (fit$resolution_varies) "to a step that varies, up to about " else "to a unit of ", unit,
     "; each value is spread over its cell"

@@ -78,37 +78,52 @@ check_fit <- function(fit) {
 #' the least \eqn{q} at which `pvfold(q)` reaches \eqn{p}. `rvfold()` draws by inversion from R's
 #' random stream, so [set.seed()] governs it.
 #'
+#' A fit to rounded data is the law of the values before rounding: each is spread over its cell, whose
+#' width is `fit$resolution`. So the chance of a recorded value of at most `q` is
+#' `pvfold(q + fit$resolution / 2, fit)`, and draws must be rounded to look like the data.
+#'
+#' A fit ends where its mass becomes negligible, which on a heavy tail is very far out. Those ends are
+#' its quantiles at 0 and 1, and say nothing of the data.
+#'
+#' Load the package before using a fit from [readRDS()], or R will not find its methods.
+#'
 #' @param x,q Points: plain numbers, or values of the class of the data.
 #' @param p Probabilities.
 #' @param n The number of draws, or a vector whose length is that number.
 #' @param fit A result of [vfold_density()].
+#' @param log,log.p Whether densities and probabilities are logarithms.
+#' @param lower.tail Whether probabilities are \eqn{P(X \le q)}{P(X <= q)}, rather than \eqn{P(X > q)}.
 #' @return A vector. Quantiles and draws keep the class, time zone and units of the data. A density
 #'   of dates is per day, and one of times is per second.
 #' @seealso [predict.vfold_density()] for the same through R's generics.
 #' @examples
 #' fit <- vfold_density(faithful$waiting)
 #' dvfold(c(55, 65, 80), fit)
-#' 1 - pvfold(90, fit)
+#' # Waits are in whole minutes, so this is the chance of 91 or more.
+#' pvfold(90.5, fit, lower.tail = FALSE)
 #' qvfold(c(0.05, 0.95), fit)
 #' rvfold(5, fit)
 #' @export
-dvfold <- function(x, fit) {
+dvfold <- function(x, fit, log = FALSE) {
   check_fit(fit)
-  shaped_like(from_rust(rust_fit_density(fit, as_points(x, "x", fit$template))), x)
+  heights <- from_rust(rust_fit_density(fit, as_points(x, "x", fit$template)))
+  shaped_like(if (check_flag(log, "log")) base::log(heights) else heights, x)
 }
 
 #' @rdname dvfold
 #' @export
-pvfold <- function(q, fit) {
+pvfold <- function(q, fit, lower.tail = TRUE, log.p = FALSE) {
   check_fit(fit)
-  shaped_like(from_rust(rust_fit_cdf(fit, as_points(q, "q", fit$template))), q)
+  levels <- in_tail(from_rust(rust_fit_cdf(fit, as_points(q, "q", fit$template))), lower.tail)
+  shaped_like(if (check_flag(log.p, "log.p")) log(levels) else levels, q)
 }
 
 #' @rdname dvfold
 #' @export
-qvfold <- function(p, fit) {
+qvfold <- function(p, fit, lower.tail = TRUE, log.p = FALSE) {
   check_fit(fit)
   levels <- as_points(p, "p")
+  levels <- in_tail(if (check_flag(log.p, "log.p")) exp(levels) else levels, lower.tail)
   if (min(levels, 0, na.rm = TRUE) < 0 || max(levels, 1, na.rm = TRUE) > 1) {
     warn("probability", "`p` has values outside [0, 1], which give NaN. Give probabilities.")
     levels[levels < 0 | levels > 1] <- NaN
@@ -124,6 +139,10 @@ rvfold <- function(n, fit) {
   # One draw has 32 bits, which would tie in large samples; rnorm() too joins a pair.
   levels <- (floor(stats::runif(n, 0, 2^20)) + stats::runif(n)) / 2^20
   restore_class(from_rust(rust_fit_quantile(fit, levels)), fit$template)
+}
+
+in_tail <- function(levels, lower.tail) {
+  if (check_flag(lower.tail, "lower.tail")) levels else 1 - levels
 }
 
 # Like dnorm(), these functions take a matrix of points.

@@ -80,7 +80,10 @@ check_design <- function(methods, densities, n, reps, loss, oracle) {
     abort("argument", "`methods` must be a list of functions, such as `list(kde = density)`.")
   }
   if (is.null(names(methods)) || !are_labels(method_names)) {
-    abort("argument", "`methods` must have distinct names, and leave \"oracle\" to the `oracle`.")
+    abort(
+      "argument", "`methods` must have distinct names, as in `list(kde = density)`",
+      if (!is.null(oracle)) ", and leave \"oracle\" to the `oracle`", "."
+    )
   }
   if (!is.null(oracle) && length(flatten_specs(oracle)) == 0L) {
     abort("candidates", "`oracle` is empty. Give a family, such as `est_kernel()`.")

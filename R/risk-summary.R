@@ -49,7 +49,7 @@ match_rows <- function(rows, table) {
 #' The average is the geometric mean, \eqn{\exp(\frac{1}{k} \sum \log r_i)}, so that no one density
 #' dominates. Its standard error is that of the simulation, for these densities; it says nothing of
 #' others. A density and size where the baseline's risk is infinite, or where either method always
-#' failed, is left out.
+#' failed, is left out; the latter gives a warning.
 #'
 #' @param object,x A result of [risk_study()], or some of its rows.
 #' @param by What to keep apart: `"density"`, `"n"`, or only the `"method"`.
@@ -73,6 +73,13 @@ summary.risk_study <- function(object, by = c("method", "density", "n"),
   by <- check_choice(by, c("method", "density", "n"), "by")
   baseline <- check_baseline(object, baseline)
   rows <- compared_rows(object, baseline)
+  always_failed <- unique(object$method[is.na(object$risk)])
+  if (by != "density" && length(always_failed) > 0L) {
+    warn(
+      "method", quote_all(always_failed), " failed on every sample of some densities or sizes, so the ",
+      "means cover different `cells`. Compare the methods with `by = \"density\"`."
+    )
+  }
   keys <- unique(c("loss", by, "method"))
   in_order <- lapply(rev(rows[keys]), function(key) factor(key, unique(key)))
   group <- as.integer(interaction(in_order, drop = TRUE))

@@ -7,11 +7,11 @@
 \alias{rvfold}
 \title{The fitted distribution}
 \usage{
-dvfold(x, fit)
+dvfold(x, fit, log = FALSE)
 
-pvfold(q, fit)
+pvfold(q, fit, lower.tail = TRUE, log.p = FALSE)
 
-qvfold(p, fit)
+qvfold(p, fit, lower.tail = TRUE, log.p = FALSE)
 
 rvfold(n, fit)
 }
@@ -19,6 +19,10 @@ rvfold(n, fit)
 \item{x, q}{Points: plain numbers, or values of the class of the data.}
 
 \item{fit}{A result of \code{\link[=vfold_density]{vfold_density()}}.}
+
+\item{log, log.p}{Whether densities and probabilities are logarithms.}
+
+\item{lower.tail}{Whether probabilities are \eqn{P(X \le q)}{P(X <= q)}, rather than \eqn{P(X > q)}.}
 
 \item{p}{Probabilities.}
 
@@ -36,11 +40,21 @@ A fit is a continuous part and, sometimes, atoms. \code{dvfold()} is the density
 whose integral is 1 less the mass of the atoms. The other three count the atoms too: \code{qvfold(p)} is
 the least \eqn{q} at which \code{pvfold(q)} reaches \eqn{p}. \code{rvfold()} draws by inversion from R's
 random stream, so \code{\link[=set.seed]{set.seed()}} governs it.
+
+A fit to rounded data is the law of the values before rounding: each is spread over its cell, whose
+width is \code{fit$resolution}. So the chance of a recorded value of at most \code{q} is
+\code{pvfold(q + fit$resolution / 2, fit)}, and draws must be rounded to look like the data.
+
+A fit ends where its mass becomes negligible, which on a heavy tail is very far out. Those ends are
+its quantiles at 0 and 1, and say nothing of the data.
+
+Load the package before using a fit from \code{\link[=readRDS]{readRDS()}}, or R will not find its methods.
 }
 \examples{
 fit <- vfold_density(faithful$waiting)
 dvfold(c(55, 65, 80), fit)
-1 - pvfold(90, fit)
+# Waits are in whole minutes, so this is the chance of 91 or more.
+pvfold(90.5, fit, lower.tail = FALSE)
 qvfold(c(0.05, 0.95), fit)
 rvfold(5, fit)
 }

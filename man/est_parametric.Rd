@@ -7,7 +7,7 @@
 est_parametric(laws = NULL)
 }
 \arguments{
-\item{laws}{Names from the table below. \code{NULL} takes them all.}
+\item{laws}{Names from the table below; \code{"t"} and \code{"lnorm"} work too. \code{NULL} takes them all.}
 }
 \value{
 Candidates, to be joined by \code{c()} and given to \code{\link[=vfold_density]{vfold_density()}} or \code{\link[=vfold_scores]{vfold_scores()}}.

@@ -45,8 +45,8 @@ nothing to the sum. At an atom of either, masses take the place of heights.
 \itemize{
 \item A fit from \code{\link[=vfold_density]{vfold_density()}}.
 \item A result of \code{\link[=hist]{hist()}}.
-\item A result of \code{\link[=density]{density()}}, read as linear between its points, zero outside them, and scaled to
-mass 1.
+\item A result of \code{\link[=density]{density()}}, or any list of points \code{x} and heights \code{y}. It is read as linear between
+its points, zero outside them, and scaled to mass 1.
 \item A \code{\link[=reference_density]{reference_density()}}, or its name.
 \item A vectorised function, whose mass must be within 1\% of 1. \code{NA} counts as 0. If it has a \code{log}
 argument, as \code{\link[=dnorm]{dnorm()}} has, that is used in the far tails.

@@ -45,7 +45,7 @@ those averages, with bars of two standard errors either side.
 The average is the geometric mean, \eqn{\exp(\frac{1}{k} \sum \log r_i)}, so that no one density
 dominates. Its standard error is that of the simulation, for these densities; it says nothing of
 others. A density and size where the baseline's risk is infinite, or where either method always
-failed, is left out.
+failed, is left out; the latter gives a warning.
 }
 \examples{
 \dontshow{if (requireNamespace("future.apply") && requireNamespace("progressr")) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}

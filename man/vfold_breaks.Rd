@@ -66,7 +66,7 @@ The increasing breaks, with the class of \code{x} if that is a date, a time or a
 }
 \description{
 Picks the breaks for \code{\link[=hist]{hist()}} by robust V-fold cross-validation:
-\code{hist(x, breaks = vfold_breaks)}.
+\code{hist(x, breaks = vfold_breaks)}. For dates and times, write \code{hist(x, breaks = vfold_breaks(x))}.
 }
 \details{
 The breaks always cover the data, so \code{hist()} counts every value. A wild value gets a wide outer

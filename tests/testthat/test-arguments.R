@@ -88,3 +88,8 @@ test_that("past a limit the refusal is immediate", {
   })
   expect_lt(seconds[["user.self"]], 1)
 })
+
+test_that("an argument of density() is refused with what to do instead", {
+  expect_error(vfold_density(precip, bw = "SJ"), "est_kernel", class = "vfoldrobust_error_argument")
+  expect_error(vfold_density(precip, n = 1024), "dvfold", class = "vfoldrobust_error_argument")
+})

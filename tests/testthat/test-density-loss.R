@@ -90,3 +90,8 @@ test_that("what is not a density is refused", {
   expect_error(density_loss(dnorm), class = "vfoldrobust_error_density")
   expect_error(density_loss(dnorm, dnorm, "l3"), class = "vfoldrobust_error_argument")
 })
+
+test_that("any list of points and heights is read like a result of density()", {
+  curve <- density(precip)
+  expect_equal(density_loss(list(x = curve$x, y = 3 * curve$y), curve), 0)
+})

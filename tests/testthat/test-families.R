@@ -71,3 +71,7 @@ test_that("data from a named law are told so", {
   expect_match(fit$label, "normal")
   expect_equal(dvfold(6:14, fit), dnorm(6:14, 10, 2), tolerance = 0.05)
 })
+
+test_that("laws go by the names of R's density functions too", {
+  expect_identical(est_parametric(c("t", "lnorm", "norm")), est_parametric(c("student", "lognormal", "normal")))
+})

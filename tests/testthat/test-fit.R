@@ -87,3 +87,13 @@ test_that("a damaged fit gives a classed error, not a crash", {
   fit$shape$left <- double()
   expect_error(dvfold(0, fit), class = "vfoldrobust_error")
 })
+
+test_that("d, p and q take logarithms and upper tails, as R's own do", {
+  fit <- vfold_density(precip)
+  points <- c(a = 10, b = 35, c = 60)
+  upper <- 1 - pvfold(points, fit)
+  expect_equal(dvfold(points, fit, log = TRUE), log(dvfold(points, fit)))
+  expect_equal(pvfold(points, fit, lower.tail = FALSE, log.p = TRUE), log(upper))
+  expect_equal(qvfold(log(upper), fit, lower.tail = FALSE, log.p = TRUE), points)
+  expect_error(pvfold(1, fit, lower.tail = NA), class = "vfoldrobust_error_argument")
+})

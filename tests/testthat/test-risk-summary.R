@@ -21,6 +21,15 @@ test_that("summary() leaves out the cells where the baseline's risk is infinite"
   expect_true(all(is.finite(averages$mean)))
 })
 
+test_that("summary() warns when failures leave methods with different cells", {
+  skip_if_not_installed("future.apply")
+  skip_if_not_installed("progressr")
+  positive <- function(x) if (min(x) < 0) stop("negative") else density(x)
+  study <- risk_study(list(any = density, positive = positive), c("normal", "exponential"), 50, 2)
+  expect_warning(summary(study), "\"positive\" failed", class = "vfoldrobust_warning_method")
+  expect_silent(summary(study, by = "density"))
+})
+
 test_that("print() shows risks and ratios with their errors, even of a subset", {
   study <- small_study(baseline = "wide")
   expect_output(print(subset(study, n == 50)), "Risk over 4 samples, and its ratio to that of wide")

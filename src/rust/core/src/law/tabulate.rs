@@ -147,6 +147,7 @@ fn check_mass(mass: f64, what: &str) -> Result<()> {
     if (mass - 1.0).abs() <= MASS_TOLERANCE {
         Ok(())
     } else {
-        Err(Error::NotADensity { what: what.into(), mass })
+        // An empty sum is a negative zero.
+        Err(Error::NotADensity { what: what.into(), mass: mass + 0.0 })
     }
 }

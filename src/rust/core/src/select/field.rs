@@ -54,7 +54,8 @@ impl<'a> Field<'a> {
     }
 
     pub fn entry(&self, number: usize) -> Entry {
-        let (family, Candidate { spec, index, parameter }) = (self.family_of(number), self.candidates[number]);
+        let (family, Candidate { spec, index, parameter }) =
+            (self.family_of(number), self.candidates[number]);
         Entry { family: family.name_of(index), label: family.label(index), parameter, spec, index }
     }
 
@@ -88,7 +89,8 @@ impl<'a> Field<'a> {
 
     /// Whether a candidate ends a grid of the user's that could have gone on.
     pub fn ends_a_given_grid(&self, number: usize, specs: &[Spec]) -> bool {
-        let (family, Candidate { spec, parameter: own, .. }) = (self.family_of(number), self.candidates[number]);
+        let (family, Candidate { spec, parameter: own, .. }) =
+            (self.family_of(number), self.candidates[number]);
         let grid = family.parameters();
         if !specs[spec].has_own_grid() || grid.len() < 3 {
             return false;

@@ -101,8 +101,7 @@ impl<'a> Arena<'a> {
         let mesh = &self.mesh;
         let mut masses = vec![0.0; mesh.widths.len()];
         family.fit_batch(batch, &every_candidate(family), &mesh.edges, &mut |index, lane, cdf| {
-            let (number, trial) =
-                (first + index, &mut *trials[lane].lock().expect("no task panicked"));
+            let (number, trial) = (first + index, &mut *trials[lane].lock().expect("no task panicked"));
             let roots = trial.roots.row_mut(number).into_slice().expect("rows are contiguous");
             vectorized(
                 #[inline(always)]

@@ -32,7 +32,12 @@ pub struct Panel {
 
 impl Panel {
     pub fn new(families: Vec<Rescaled<'static>>, prospects: Vec<Prospect>, mixes: Vec<Mix>) -> Self {
-        let member = |Prospect { family, candidate, kind, law, .. }| Member { family, candidate, kind, law: law.into() };
+        let member = |Prospect { family, candidate, kind, law, .. }| Member {
+            family,
+            candidate,
+            kind,
+            law: law.into(),
+        };
         Self { families, members: prospects.into_iter().map(member).collect(), mixes }
     }
 
@@ -144,7 +149,7 @@ impl Family for Panel {
         let mix = &self.mixes[candidate];
         match self.single(candidate) {
             Some((family, own)) => family.label(own),
-            None => format!("average of {} fits, {:.0}% from the best", mix.len(), 100.0 * mix[0].1),
+            None => format!("average of {} fits, the first weighing {:.0}%", mix.len(), 100.0 * mix[0].1),
         }
     }
 
