@@ -1,19 +1,9 @@
-//! Kernel estimates from linearly binned data. The lattice is sparse, so gaps cost nothing, and
-//! it carries `N` sets of weights at once, one for each fold.
+//! Linearly binned data. The lattice is sparse, so gaps cost nothing, and it
+//! carries `N` sets of weights at once, one for each fold.
 
-use super::shapes::Kernel;
+use crate::dense::add_scaled;
 use crate::numeric::{floor, midpoint, vectorized};
 use crate::sample::{Block, Support};
-use std::array::from_fn;
-
-const FARTHEST_NODE: f64 = (1u64 << 60) as f64;
-
-#[inline(always)]
-fn add_scaled<const N: usize>(sum: &mut [f64; N], factor: f64, weights: &[f64; N]) {
-    for lane in 0..N {
-        sum[lane] += factor * weights[lane];
-    }
-}
 
 #[derive(Clone, Copy)]
 pub struct Setting {
@@ -25,16 +15,16 @@ pub struct Setting {
 }
 
 pub struct Lattice<const N: usize> {
-    setting: Setting,
+    pub setting: Setting,
     pub step: f64,
     per_step: f64,
     /// The nodes that hold weight, in order.
-    nodes: Vec<i64>,
-    weights: Vec<[f64; N]>,
+    pub nodes: Vec<i64>,
+    pub weights: Vec<[f64; N]>,
     /// The weight before each node, then the total.
-    before: Vec<[f64; N]>,
+    pub before: Vec<[f64; N]>,
     /// The ends and weights of the blocks too wide to bin, in order.
-    plateaus: Vec<(f64, f64, [f64; N])>,
+    pub plateaus: Vec<(f64, f64, [f64; N])>,
 }
 
 impl<const N: usize> Lattice<N> {
@@ -104,7 +94,7 @@ impl<const N: usize> Lattice<N> {
 
     /// A point in steps from the origin.
     #[inline(always)]
-    fn place(&self, point: f64) -> f64 {
+    pub fn place(&self, point: f64) -> f64 {
         (point - self.setting.origin) * self.per_step
     }
 
@@ -150,152 +140,5 @@ impl<const N: usize> Lattice<N> {
             add_scaled(&mut total, 1.0, weights);
             self.before.push(total);
         }
-    }
-
-    /// Hands the estimate's distribution function at each of the sorted `points` to `emit`.
-    #[inline(always)]
-    pub fn cdf(&self, taps: &Taps, points: &[f64], mut emit: impl FnMut(usize, [f64; N])) {
-        vectorized(
-            #[inline(always)]
-            || {
-                let (lo, hi) = self.setting.support;
-                let level = |end: f64| Walk::new(self, taps).level(end);
-                let base = if lo.is_finite() { level(lo) } else { [0.0; N] };
-                let top = if hi.is_finite() { level(hi) } else { self.total() };
-                let scaling: [f64; N] =
-                    from_fn(|lane| (top[lane] - base[lane]).max(f64::MIN_POSITIVE).recip());
-                let mut walk = Walk::new(self, taps);
-                for (index, &point) in points.iter().enumerate() {
-                    let mut level = walk.level(point.max(lo).min(hi));
-                    for lane in 0..N {
-                        level[lane] = (level[lane] - base[lane]) * scaling[lane];
-                    }
-                    emit(index, level);
-                }
-            },
-        );
-    }
-
-    fn total(&self) -> [f64; N] {
-        let mut total = self.before[self.nodes.len()];
-        self.plateaus.iter().for_each(|(_, _, weights)| add_scaled(&mut total, 1.0, weights));
-        total
-    }
-}
-
-/// A kernel's distribution function, and its slope per step, at whole steps from its centre.
-pub struct Taps {
-    radius: i64,
-    values: Vec<(f64, f64)>,
-}
-
-impl Taps {
-    /// For a bandwidth of `steps` lattice steps, and a kernel cut at `reach` bandwidths.
-    pub fn new(kernel: Kernel, steps: f64, reach: f64) -> Self {
-        // Linear binning has already smoothed by a variance of a sixth of a squared step.
-        let step = (steps * steps - 1.0 / 6.0).max(0.25).sqrt().recip();
-        let radius = (reach / step) as usize + 1;
-        let mut values = vec![(0.0, 0.0); 2 * radius + 1];
-        for distance in 0..=radius {
-            let z = distance as f64 * step;
-            let (tail, slope) = (kernel.tail(z), kernel.height(z, step) * step);
-            values[radius - distance] = (1.0 - tail, slope);
-            values[radius + distance] = (tail, slope);
-        }
-        Self { radius: radius as i64, values }
-    }
-}
-
-/// The level and slope of an estimate at a node.
-type Knot<const N: usize> = ([f64; N], [f64; N]);
-
-/// Evaluates an estimate from left to right, convolving only at the nodes that it needs.
-struct Walk<'a, const N: usize> {
-    lattice: &'a Lattice<N>,
-    taps: &'a Taps,
-    /// The first entry of the lattice that can still reach the current node.
-    first: usize,
-    node: f64,
-    knots: [Knot<N>; 2],
-    plateaus_passed: usize,
-    plateau_weight: [f64; N],
-}
-
-impl<'a, const N: usize> Walk<'a, N> {
-    #[inline(always)]
-    fn new(lattice: &'a Lattice<N>, taps: &'a Taps) -> Self {
-        let zero = [0.0; N];
-        Self {
-            lattice,
-            taps,
-            first: 0,
-            node: f64::NEG_INFINITY,
-            knots: [(zero, zero); 2],
-            plateaus_passed: 0,
-            plateau_weight: zero,
-        }
-    }
-
-    #[inline(always)]
-    fn convolve(&mut self, node: i64) -> Knot<N> {
-        let Lattice { nodes, weights, before, .. } = self.lattice;
-        let start = node - self.taps.radius;
-        while nodes.get(self.first).is_some_and(|&held| held < start) {
-            self.first += 1;
-        }
-        let (mut level, mut slope) = (before[self.first], [0.0; N]);
-        let (taps, nodes, weights) = (&self.taps.values, &nodes[self.first..], &weights[self.first..]);
-        if nodes.get(taps.len() - 1) == Some(&(node + self.taps.radius)) {
-            // No node is missing, so none need be looked up.
-            for (tap, weights) in taps.iter().zip(weights) {
-                add_scaled(&mut level, tap.0, weights);
-                add_scaled(&mut slope, tap.1, weights);
-            }
-        } else {
-            for (held, weights) in nodes.iter().zip(weights) {
-                let Some(tap) = taps.get((held - start) as usize) else { break };
-                add_scaled(&mut level, tap.0, weights);
-                add_scaled(&mut slope, tap.1, weights);
-            }
-        }
-        (level, slope)
-    }
-
-    /// The weight below `point`, by cubic Hermite interpolation between nodes.
-    #[inline(always)]
-    fn level(&mut self, point: f64) -> [f64; N] {
-        let place = self.lattice.place(point).clamp(-FARTHEST_NODE, FARTHEST_NODE);
-        if place - self.node >= 1.0 {
-            let (node, index) = (place.floor(), place.floor() as i64);
-            self.knots[0] = if node - self.node == 1.0 { self.knots[1] } else { self.convolve(index) };
-            self.knots[1] = self.convolve(index + 1);
-            self.node = node;
-        }
-        let t = place - self.node;
-        let (rise, leaving, arriving) =
-            (t * t * (3.0 - 2.0 * t), t * (1.0 - t) * (1.0 - t), t * t * (t - 1.0));
-        let [(from, from_slope), (to, to_slope)] = &self.knots;
-        let mut level = *from;
-        for lane in 0..N {
-            level[lane] +=
-                rise * (to[lane] - from[lane]) + leaving * from_slope[lane] + arriving * to_slope[lane];
-        }
-        if !self.lattice.plateaus.is_empty() {
-            self.add_plateaus(point, &mut level);
-        }
-        level
-    }
-
-    #[inline(always)]
-    fn add_plateaus(&mut self, point: f64, level: &mut [f64; N]) {
-        for (lo, hi, weights) in &self.lattice.plateaus[self.plateaus_passed..] {
-            if point < *hi {
-                add_scaled(level, ((point - lo) / (hi - lo)).max(0.0), weights);
-                break;
-            }
-            add_scaled(&mut self.plateau_weight, 1.0, weights);
-            self.plateaus_passed += 1;
-        }
-        add_scaled(level, 1.0, &self.plateau_weight);
     }
 }

@@ -2,6 +2,7 @@
 
 mod grid;
 mod lattice;
+mod reading;
 mod shapes;
 #[cfg(test)]
 mod tests;
@@ -16,7 +17,8 @@ use crate::numeric::{brief, evenly, normal_pdf, OFF_GRID};
 use crate::sample::folds::{Batch, LANES};
 use crate::sample::{Block, Data};
 use crate::Result;
-use lattice::{Lattice, Setting, Taps};
+use lattice::{Lattice, Setting};
+use reading::{Reading, Taps};
 use std::sync::Arc;
 
 /// How closely a lattice follows the exact estimate.
@@ -221,13 +223,16 @@ impl Family for Kernels {
     fn fit_batch(&self, batch: &Batch, wanted: &[usize], edges: &[f64], sink: CdfSink) -> Result<()> {
         let mut levels = vec![[0.0; LANES]; edges.len()];
         let mut cdf = vec![0.0; edges.len()];
+        let mut reading: Option<Reading<LANES>> = None;
         self.sweep(
             batch.data,
             &batch.kept,
             wanted,
             Care::in_folds(self.kernel, self.meticulous),
             |candidate, lattice, taps| {
-                lattice.cdf(&taps, edges, |edge, level| levels[edge] = level);
+                reading.take_if(|reading| reading.step != lattice.step);
+                let reading = reading.get_or_insert_with(|| Reading::new(lattice, edges));
+                reading.cdf(lattice, &taps, |edge, level| levels[edge] = level);
                 (0..batch.folds.len().min(LANES)).try_for_each(|lane| {
                     cdf.iter_mut().zip(&levels).for_each(|(level, lanes)| *level = lanes[lane]);
                     sink(candidate, lane, &cdf)
@@ -265,7 +270,8 @@ struct Estimate {
 impl Law for Estimate {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
         let mut cdf = vec![0.0; points.len()];
-        self.lattice.cdf(&self.taps, points, |index, [level]| cdf[index] = level);
+        Reading::new(&self.lattice, points)
+            .cdf(&self.lattice, &self.taps, |index, [level]| cdf[index] = level);
         cdf
     }
 
