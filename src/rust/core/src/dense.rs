@@ -2,8 +2,9 @@
 //! run in a fixed order, so every processor gives the same result.
 
 use std::f64::consts::{LN_2, LOG2_E, SQRT_2};
+use std::ops::Range;
 
-const LANES: usize = 8;
+pub const LANES: usize = 8;
 
 /// Beyond this many standard deviations a normal law holds less than 1e-18.
 pub const CENTRAL: f64 = 9.0;
@@ -75,6 +76,29 @@ pub fn add_scaled(target: &mut [f64], factor: f64, values: &[f64]) {
     for (target, value) in target.iter_mut().zip(values) {
         *target += factor * value;
     }
+}
+
+/// Adds a multiple of each of the `vectors`, `WIDTH` entries at a time, which stay in registers.
+#[inline(always)]
+pub fn add_combination<const WIDTH: usize>(target: &mut [f64], factors: &[f64], vectors: &[Vec<f64>]) {
+    debug_assert!(target.len() % WIDTH == 0);
+    for (group, target) in target.chunks_exact_mut(WIDTH).enumerate() {
+        let mut sums = [0.0; WIDTH];
+        sums.copy_from_slice(target);
+        for (&factor, vector) in factors.iter().zip(vectors) {
+            add_scaled(&mut sums, factor, &vector[group * WIDTH..][..WIDTH]);
+        }
+        target.copy_from_slice(&sums);
+    }
+}
+
+/// The part of a `padded` vector outside which it is zero, itself padded.
+#[inline(always)]
+pub fn nonzero_part(values: &[f64]) -> Range<usize> {
+    let is_used = |group: &[f64]| group.iter().fold(false, |used, &value| used | (value != 0.0));
+    let start = values.chunks_exact(LANES).position(is_used).unwrap_or(0);
+    let end = values.chunks_exact(LANES).rposition(is_used).map_or(0, |last| last + 1);
+    start * LANES..end * LANES
 }
 
 /// The exponential to 1e-13, without a library call. It levels off beyond ±300, so that
@@ -222,6 +246,24 @@ mod tests {
             assert!((central_normal_cdf(-z) / tail - 1.0).abs() < 1e-11, "{z}");
             assert!((central_normal_cdf(z) + central_normal_cdf(-z) - 1.0).abs() < 1e-15, "{z}");
         }
+    }
+
+    #[test]
+    fn a_combination_is_one_scaled_addition_after_another() {
+        let vector = |seed: usize| (0..48).map(|i| ((seed + i) as f64).sin()).collect::<Vec<f64>>();
+        let (factors, vectors) = ([0.3, -2.0, 7.1], [1, 2, 3].map(vector));
+        let (mut fast, mut slow) = (vector(0), vector(0));
+        add_combination::<24>(&mut fast, &factors, &vectors);
+        factors.iter().zip(&vectors).for_each(|(&factor, vector)| add_scaled(&mut slow, factor, vector));
+        assert_eq!(fast, slow);
+    }
+
+    #[test]
+    fn the_nonzero_part_is_padded() {
+        let mut values = [0.0; 4 * LANES];
+        assert!(nonzero_part(&values).is_empty());
+        (values[LANES + 3], values[2 * LANES]) = (1.0, -1.0);
+        assert_eq!(nonzero_part(&values), LANES..3 * LANES);
     }
 
     #[test]

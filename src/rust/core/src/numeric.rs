@@ -60,12 +60,13 @@ pub fn whole_units(length: f64, unit: f64) -> f64 {
 
 /// Running sums, from 0 to the total.
 pub fn cumulate(values: impl Iterator<Item = f64>) -> Vec<f64> {
-    let mut total = 0.0;
-    let sums = values.map(|value| {
+    let (mut total, mut sums) = (0.0, Vec::with_capacity(values.size_hint().0 + 1));
+    sums.push(total);
+    sums.extend(values.map(move |value| {
         total += value;
         total
-    });
-    [0.0].into_iter().chain(sums).collect()
+    }));
+    sums
 }
 
 /// Every whole number at first, then steps of about `ratio`, up to `most`.

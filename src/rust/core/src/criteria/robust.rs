@@ -37,20 +37,15 @@ impl Test {
     pub fn play(self, t: &[f32], u: &[f32], shares: &[f32]) -> Game {
         vectorized(
             #[inline(always)]
-            || {
-                let distance = (0.5 * sum_cells(t, u, shares, |t, u, _| (t - u) * (t - u))).min(1.0);
-                let statistic = match self {
-                    Self::Baraud => {
-                        0.5 * sum_cells(t, u, shares, |t, u, share| {
-                            baraud_term(t, u) * (mean_mass(t, u) + share)
-                        })
-                    }
-                    Self::Birge { theta } => match ball_contrast(distance, theta) {
-                        contrast if contrast <= SERIES_REACH => {
-                            2.0 * sum_cells(t, u, shares, |t, u, share| {
-                                share * small_atanh(contrast as f32 * lead(t, u))
-                            })
-                        }
+            || match self {
+                Self::Baraud => {
+                    sum_cells(t, u, shares, |t, u, share| 0.5 * baraud_term(t, u) * (mean_mass(t, u) + share))
+                }
+                Self::Birge { theta } => {
+                    match ball_contrast(sum_cells(t, u, shares, |_, _, _| 0.0).distance, theta) {
+                        contrast if contrast <= SERIES_REACH => sum_cells(t, u, shares, |t, u, share| {
+                            2.0 * share * small_atanh(contrast as f32 * lead(t, u))
+                        }),
                         contrast => sum_cells(t, u, shares, |t, u, share| {
                             if share > 0.0 {
                                 share * birge_term(contrast, t.into(), u.into()) as f32
@@ -58,9 +53,8 @@ impl Test {
                                 0.0
                             }
                         }),
-                    },
-                };
-                Game { distance, statistic }
+                    }
+                }
             },
         )
     }
@@ -90,16 +84,19 @@ impl Test {
     }
 }
 
+/// The game whose statistic is the sum of `term`. Its distance comes from the same pass.
 #[inline(always)]
-fn sum_cells(t: &[f32], u: &[f32], shares: &[f32], term: impl Fn(f32, f32, f32) -> f32) -> f64 {
-    let mut sums = [0.0; GROUP];
+fn sum_cells(t: &[f32], u: &[f32], shares: &[f32], term: impl Fn(f32, f32, f32) -> f32) -> Game {
+    let (mut squares, mut terms) = ([0.0; GROUP], [0.0; GROUP]);
     for ((t, u), shares) in t.chunks_exact(GROUP).zip(u.chunks_exact(GROUP)).zip(shares.chunks_exact(GROUP)) {
         for lane in 0..GROUP {
-            sums[lane] += term(t[lane], u[lane], shares[lane]);
+            squares[lane] += (t[lane] - u[lane]) * (t[lane] - u[lane]);
+            terms[lane] += term(t[lane], u[lane], shares[lane]);
         }
     }
     // Seeing how the lanes are added up, the compiler would give up on vectors for the loop.
-    std::hint::black_box(sums).into_iter().map(f64::from).sum()
+    let total = |lanes: [f32; GROUP]| std::hint::black_box(lanes).into_iter().map(f64::from).sum::<f64>();
+    Game { distance: (0.5 * total(squares)).min(1.0), statistic: total(terms) }
 }
 
 #[inline(always)]

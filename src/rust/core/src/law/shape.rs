@@ -95,14 +95,21 @@ impl Shape {
         self.mass[piece] / width * self.profile(piece).height((point - self.knots[piece]) / width)
     }
 
-    #[inline]
-    fn cdf_in(&self, piece: usize, point: f64) -> f64 {
-        let (from, to) = (self.before[piece], self.before[piece + 1]);
-        if point >= self.knots[piece + 1] {
-            return to;
+    /// The distribution function within one piece.
+    #[inline(always)]
+    fn cdf_in(&self, piece: usize) -> impl Fn(f64) -> f64 {
+        let (from, to, mass) = (self.before[piece], self.before[piece + 1], self.mass[piece]);
+        let (lo, hi, profile) = (self.knots[piece], self.knots[piece + 1], self.profile(piece));
+        move |point| {
+            let level = from + mass * profile.share_before((point - lo) / (hi - lo));
+            // Plain comparisons compile to vector instructions, which `min` and `max` do not.
+            let level = if level > from { level } else { from };
+            if (point < hi) & (level < to) {
+                level
+            } else {
+                to
+            }
         }
-        let share = self.profile(piece).share_before((point - self.knots[piece]) / self.width(piece));
-        (from + self.mass[piece] * share).max(from).min(to)
     }
 
     #[inline]
@@ -113,32 +120,34 @@ impl Shape {
     #[inline]
     pub fn cdf_at(&self, point: f64) -> f64 {
         match self.piece_of(point) {
-            Some(piece) => self.cdf_in(piece, point),
+            Some(piece) => self.cdf_in(piece)(point),
             None => f64::from(self.knots.last().is_some_and(|&last| point > last)),
         }
     }
 
     /// The density at sorted points.
     pub fn densities(&self, points: &[f64]) -> Vec<f64> {
-        self.walk(points, 0.0, |piece, point| self.density_in(piece, point))
+        self.walk(points, 0.0, |piece| move |point| self.density_in(piece, point))
     }
 
-    /// At each of the sorted points: 0 below the knots, `inside(piece, point)` among them, and
+    /// At each of the sorted points: 0 below the knots, `inside(piece)(point)` among them, and
     /// `above` past them.
     #[inline(always)]
-    fn walk(&self, points: &[f64], above: f64, inside: impl Fn(usize, f64) -> f64) -> Vec<f64> {
+    fn walk<F: Fn(f64) -> f64>(&self, points: &[f64], above: f64, inside: impl Fn(usize) -> F) -> Vec<f64> {
         let mut values = vec![0.0; points.len()];
         if self.pieces() == 0 {
             return values;
         }
-        let start = points.partition_point(|&point| point < self.knots[0]);
-        let mut piece = 0;
-        for (value, &point) in values[start..].iter_mut().zip(&points[start..]) {
-            while piece < self.pieces() && self.knots[piece + 1] < point {
-                piece += 1;
+        let mut start = points.partition_point(|&point| point < self.knots[0]);
+        for (piece, &hi) in self.knots[1..].iter().enumerate() {
+            let end = start + points[start..].iter().take_while(|&&point| point <= hi).count();
+            let value_at = inside(piece);
+            for (value, &point) in values[start..end].iter_mut().zip(&points[start..end]) {
+                *value = value_at(point);
             }
-            *value = if piece < self.pieces() { inside(piece, point) } else { above };
+            start = end;
         }
+        values[start..].fill(above);
         values
     }
 
@@ -158,7 +167,7 @@ impl Shape {
 
 impl Law for Shape {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
-        self.walk(points, 1.0, |piece, point| self.cdf_in(piece, point))
+        self.walk(points, 1.0, |piece| self.cdf_in(piece))
     }
 
     fn knots(&self) -> Vec<f64> {

@@ -38,15 +38,15 @@ pub fn split(
     seed: u64,
     runner: &Runner,
 ) -> Result<Vec<Fold>> {
-    let units: usize = data.blocks.iter().map(|block| block.units as usize).sum();
+    let units: u32 = data.blocks.iter().map(|block| block.units).sum();
     let (sizes, used) = match how {
         Split::Given(labels) => return given(sample, data, labels, runner),
         Split::Folds(count) => {
-            let count = count.min(units);
-            ((0..count).map(|fold| (units + fold) / count).collect(), count)
+            let count = (count as u32).min(units);
+            ((0..count).map(|fold| (units + fold) / count).collect(), count as usize)
         }
         Split::Holdout(share) => {
-            let held = ((share * units as f64).round() as usize).clamp(1, units - 1);
+            let held = ((share * f64::from(units)).round() as u32).clamp(1, units - 1);
             (vec![held, units - held], 1)
         }
     };
@@ -60,16 +60,16 @@ pub fn split(
 }
 
 /// Deals the units of all blocks at random into folds of the given sizes.
-fn deal(blocks: &[Block], sizes: &[usize], rng: &mut impl Rng) -> Vec<Fold> {
+fn deal(blocks: &[Block], sizes: &[u32], rng: &mut impl Rng) -> Vec<Fold> {
     let mut folds: Vec<Fold> =
-        sizes.iter().map(|&size| Fold(Vec::with_capacity(size.min(blocks.len())))).collect();
+        sizes.iter().map(|&size| Fold(Vec::with_capacity(blocks.len().min(size as usize)))).collect();
     let mut room = sizes.to_vec();
     let is_large = |block: &Block| block.units as usize >= 3 * sizes.len().max(4);
     // Large blocks draw a count for each fold, at a cost that does not grow with the block.
-    let mut counts = Vec::new();
-    let mut left: usize = room.iter().sum();
+    let mut counts = Vec::with_capacity(sizes.len() * blocks.iter().filter(|block| is_large(block)).count());
+    let mut left: u32 = room.iter().sum();
     for block in blocks.iter().filter(|block| is_large(block)) {
-        let (mut draws, mut pool) = (block.units as usize, left);
+        let (mut draws, mut pool) = (block.units, left);
         left -= draws;
         for space in &mut room {
             let count = hypergeometric(pool, *space, draws, rng);
@@ -78,18 +78,18 @@ fn deal(blocks: &[Block], sizes: &[usize], rng: &mut impl Rng) -> Vec<Fold> {
         }
     }
     // The other units take the places that remain, shuffled.
-    let mut places: Vec<u32> = Vec::with_capacity(left);
-    room.iter().zip(0..).for_each(|(&space, fold)| places.resize(places.len() + space, fold));
+    let mut places: Vec<u32> = Vec::with_capacity(left as usize);
+    room.iter().zip(0..).for_each(|(&space, fold)| places.resize(places.len() + space as usize, fold));
     places.shuffle(rng);
     let (mut counts, mut places) = (counts.into_iter(), places.into_iter());
     let mut tally = vec![0; sizes.len()];
     for (index, block) in blocks.iter().enumerate() {
-        let units = block.units as usize;
+        let (units, each) = (block.units as usize, f64::from(block.units).recip());
         if units < sizes.len() {
             for fold in places.by_ref().take(units) {
                 match folds[fold as usize].0.last_mut() {
-                    Some((last, share)) if *last == index => *share += 1.0 / units as f64,
-                    _ => folds[fold as usize].0.push((index, 1.0 / units as f64)),
+                    Some((last, share)) if *last == index => *share += each,
+                    _ => folds[fold as usize].0.push((index, each)),
                 }
             }
             continue;
@@ -101,7 +101,7 @@ fn deal(blocks: &[Block], sizes: &[usize], rng: &mut impl Rng) -> Vec<Fold> {
             places.by_ref().take(units).for_each(|fold| tally[fold as usize] += 1);
         }
         for (fold, &count) in folds.iter_mut().zip(&tally).filter(|(_, &count)| count > 0) {
-            fold.0.push((index, count as f64 / units as f64));
+            fold.0.push((index, f64::from(count) * each));
         }
     }
     folds
@@ -109,16 +109,17 @@ fn deal(blocks: &[Block], sizes: &[usize], rng: &mut impl Rng) -> Vec<Fold> {
 
 /// The number of `marked` among `draws` from `pool`, by the normal law with the exact mean and
 /// variance. An exact sampler costs more than all the rest of a bandwidth search.
-fn hypergeometric(pool: usize, marked: usize, draws: usize, rng: &mut impl Rng) -> usize {
+fn hypergeometric(pool: u32, marked: u32, draws: u32, rng: &mut impl Rng) -> u32 {
     let (least, most) = (draws.saturating_sub(pool - marked), draws.min(marked));
     if least == most {
         return least;
     }
-    let share = marked as f64 / pool as f64;
-    let variance = draws as f64 * share * (1.0 - share) * (pool - draws) as f64 / (pool - 1) as f64;
+    let [pool, marked, draws] = [pool, marked, draws].map(f64::from);
+    let share = marked / pool;
+    let variance = draws * share * (1.0 - share) * ((pool - draws) / (pool - 1.0));
     let rounding_variance = 1.0 / 12.0;
     let noise = (variance - rounding_variance).max(0.0).sqrt() * rng.sample::<f64, _>(StandardNormal);
-    ((draws as f64 * share + noise + 0.5) as usize).clamp(least, most)
+    ((draws * share + noise + 0.5) as u32).clamp(least, most)
 }
 
 fn given(sample: &Sample, data: &Data, labels: &[usize], runner: &Runner) -> Result<Vec<Fold>> {

@@ -105,8 +105,14 @@ impl<'a> Rows<'a> {
         // Adding zero makes the two zeros one value.
         let values = self.values.iter().map(|value| value + 0.0);
         if !self.is_weighted() {
-            let block = |run: &[f64]| Block::point(run[0], run.len() as f64, run.len() as u32);
-            return sorted_runs(values.collect(), f64::total_cmp, |a, b| a == b, block, runner);
+            // Integers sort faster. This turns bits into keys in the order of the values, and back.
+            let flipped = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
+            let keys = values.map(|value| flipped(value.to_bits() as i64)).collect();
+            let block = |run: &[i64]| {
+                let rows = run.len() as u32;
+                Block::point(f64::from_bits(flipped(run[0]) as u64), rows.into(), rows)
+            };
+            return sorted_runs(keys, i64::cmp, i64::eq, block, runner);
         }
         let pairs = values.enumerate().map(|(row, value)| (value, self.weight(row))).collect();
         let order = |a: &(f64, f64), b: &(f64, f64)| a.0.total_cmp(&b.0).then(a.1.total_cmp(&b.1));

@@ -1,7 +1,7 @@
 //! Maximum likelihood for given knots: a Poisson regression on the cells, by Newton's method.
 
 use super::grid::{Grid, Knot};
-use crate::dense::{add_scaled, dot, exp, sum, Cholesky};
+use crate::dense::{add_scaled, dot, exp, nonzero_part, sum, Cholesky};
 use crate::numeric::vectorized;
 use std::rc::Rc;
 
@@ -154,13 +154,16 @@ fn normal_equations(columns: &[Rc<[f64]>], weights: &[f64], values: &[f64]) -> O
         #[inline(always)]
         || {
             for (i, column) in columns.iter().enumerate() {
-                for ((product, weight), value) in weighted.iter_mut().zip(weights).zip(column.iter()) {
+                let part = nonzero_part(column);
+                let (column, weighted) = (&column[part.clone()], &mut weighted[part.clone()]);
+                for ((product, weight), value) in weighted.iter_mut().zip(&weights[part.clone()]).zip(column)
+                {
                     *product = (weight + DAMPING) * value;
                 }
                 for j in 0..=i {
-                    matrix[i * size + j] = dot(&weighted, &columns[j]);
+                    matrix[i * size + j] = dot(weighted, &columns[j][part.clone()]);
                 }
-                products[i] = dot(column, values);
+                products[i] = dot(column, &values[part]);
             }
         },
     );

@@ -6,7 +6,7 @@
 
 use super::grid::{Grid, Kind, Knot};
 use super::regression::{Spline, DAMPING, POLYNOMIALS};
-use crate::dense::{add_scaled, dot, largest};
+use crate::dense::{add_combination, add_scaled, dot, largest, LANES};
 use crate::estimators::coarse::beats;
 use crate::numeric::vectorized;
 
@@ -15,6 +15,9 @@ const LEAST_GAIN: f64 = 0.3;
 
 /// A function is new only if this share of its square is unexplained.
 const LEAST_NOVELTY: f64 = 1e-8;
+
+/// Divides the length of every vector below.
+const KINDS_OF_LANES: usize = Kind::ALL.len() * LANES;
 
 /// Each vector has an entry for every knot: by kind, then by cell.
 pub struct Prospects {
@@ -46,9 +49,8 @@ impl Prospects {
             || {
                 for (i, leftover) in unfinished.iter().enumerate() {
                     let (earlier, rest) = loadings.split_at_mut(i);
-                    for (j, known) in earlier.iter().enumerate() {
-                        add_scaled(&mut rest[0], -factor.entry(i, j), known);
-                    }
+                    let row: Vec<f64> = (0..i).map(|j| -factor.entry(i, j)).collect();
+                    add_combination::<KINDS_OF_LANES>(&mut rest[0], &row, earlier);
                     let scaling = factor.entry(i, i).recip();
                     for (loading, variance) in rest[0].iter_mut().zip(&mut variances) {
                         *loading *= scaling;
@@ -58,9 +60,8 @@ impl Prospects {
                 }
                 for i in (POLYNOMIALS..loadings.len()).rev() {
                     let (rest, later) = loadings.split_at_mut(i + 1);
-                    for (j, known) in later.iter().enumerate() {
-                        add_scaled(&mut rest[i], -factor.entry(i + 1 + j, i), known);
-                    }
+                    let column: Vec<f64> = (0..later.len()).map(|j| -factor.entry(i + 1 + j, i)).collect();
+                    add_combination::<KINDS_OF_LANES>(&mut rest[i], &column, later);
                     let scaling = factor.entry(i, i).recip();
                     for loading in &mut rest[i] {
                         *loading *= scaling;
@@ -117,17 +118,17 @@ impl Prospects {
     /// The gains once a function is dropped that has these `loadings`, and whose own `score` and
     /// `information` then return to the residuals.
     fn gains(&self, loadings: &[f64], score: f64, information: f64) -> Vec<f64> {
-        let length = loadings.len();
-        let mut gains = vec![0.0; length];
-        let (scores, variances, least) =
-            (&self.scores[..length], &self.variances[..length], &self.least_variances[..length]);
+        let mut gains = vec![0.0; loadings.len()];
+        let present = self.scores.iter().zip(&self.variances).zip(&self.least_variances);
         vectorized(
             #[inline(always)]
             || {
-                for i in 0..length {
-                    let variance = variances[i] + information * loadings[i] * loadings[i];
-                    let gain = 0.5 * (scores[i] + score * loadings[i]).powi(2) / variance;
-                    gains[i] = if variance > least[i] { gain } else { f64::NEG_INFINITY };
+                for ((gain, loading), ((own_score, variance), &least)) in
+                    gains.iter_mut().zip(loadings).zip(present)
+                {
+                    let variance = variance + information * loading * loading;
+                    let promised = 0.5 * (own_score + score * loading).powi(2) / variance;
+                    *gain = if variance > least { promised } else { f64::NEG_INFINITY };
                 }
             },
         );

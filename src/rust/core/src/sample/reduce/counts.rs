@@ -76,7 +76,7 @@ pub fn often_repeated(rows: Rows, runner: &Runner) -> Result<Vec<f64>> {
         let count = &mut sketch[slot(value)];
         *count = count.saturating_add(1);
     }
-    if sketch.iter().max() < Some(&OFTEN) {
+    if sketch.iter().copied().max() < Some(OFTEN) {
         return Ok(Vec::new());
     }
     let suspects: Vec<f64> =

@@ -83,8 +83,12 @@ impl<'a> Reducer<'a> {
             let dominant = values.iter().find(|value| 4 * value.rows as usize > middle.values.len());
             let is_coarse = dominant.is_none() && 4 * values.len() < middle.values.len();
             let most = rows.len() / if is_coarse { ROWS_PER_COARSE_VALUE } else { ROWS_PER_VALUE };
-            if let Some(blocks) = counts::distinct_values(rows, most.max(ALWAYS_COUNTED), self.runner)? {
-                return Ok(blocks);
+            let most = most.max(ALWAYS_COUNTED);
+            // If the middle alone has half as many, counting would only fill a large table and fail.
+            if 2 * values.len() <= most {
+                if let Some(blocks) = counts::distinct_values(rows, most, self.runner)? {
+                    return Ok(blocks);
+                }
             }
             match dominant {
                 Some(value) if may_copy => return self.around(value.at, rows, range),
