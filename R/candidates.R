@@ -65,14 +65,18 @@ run_candidates <- function(rust_function, request, candidates) {
   c(from_rust(result), list(specs = specs))
 }
 
-# Rust's list of candidates as a data frame of family, label and parameter.
 entry_table <- function(entries, specs) {
+  list2DF(entry_columns(entries, specs))
+}
+
+# The family, label and parameter of each in Rust's list of candidates.
+entry_columns <- function(entries, specs) {
   for (row in which(entries$family == "custom")) {
     spec <- specs[[entries$spec[row]]]
     entries$label[row] <- spec$labels[entries$index[row]]
     entries$parameter[row] <- spec$parameters[entries$index[row]]
   }
-  list2DF(entries[c("family", "label", "parameter")])
+  entries[c("family", "label", "parameter")]
 }
 
 #' @export

@@ -9,7 +9,7 @@ most_kept_values <- 20000
 new_fit <- function(choice, request, call) {
   call <- without_inline_data(call)
   winner <- if (length(choice$winner$family) > 0L) {
-    entry_table(choice$winner, choice$specs)
+    entry_columns(choice$winner, choice$specs)
   } else {
     list(family = NA_character_, label = "atoms only", parameter = NA_real_)
   }

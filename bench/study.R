@@ -20,11 +20,10 @@ knitr::opts_hooks$set(label = function(options) {
 started <- NULL
 knitr::knit_hooks$set(timed = function(before, options) {
   if (before) {
-    started <<- proc.time()
+    started <<- Sys.time()
   } else {
-    spent <- summary(proc.time() - started) / 60
-    minutes <- sprintf("%.1f minutes of CPU, %.1f of wall time", spent[1L] + spent[2L], spent[3L])
-    write(paste0(options$label, ": ", minutes), "times.txt", append = TRUE)
+    minutes <- as.double(Sys.time() - started, units = "mins")
+    write(sprintf("%s: %.1f minutes", options$label, minutes), "times.txt", append = TRUE)
   }
   NULL
 })
