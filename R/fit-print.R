@@ -11,8 +11,8 @@ print.vfold_density <- function(x, digits = 4, ...) {
   }
   quartiles <- qvfold(c(0.25, 0.5, 0.75), x)
   description <- unlist(strsplit(x$description[!is.na(x$description)], "\n"))
-  if (length(description) > 0L && inherits(x$template, c("Date", "POSIXct"))) {
-    description <- c(description, paste0("(in ", time_unit(x$template), " since 1970)"))
+  if (x$family %in% c("parametric", "mixture") && inherits(x$template, c("Date", "POSIXct"))) {
+    description <- c(description, paste0("(counting ", time_unit(x$template), " from 1970)"))
   }
   cat("Density estimate of ", x$data.name, " (", format_count(x$n), " values)\n", sep = "")
   say("Winner:", c(x$label, description))

@@ -84,12 +84,12 @@ draw_score_panel <- function(panel, top, colours, ...) {
   span <- range(panel$position)
   is_single <- span[1L] == span[2L]
   settings <- list(
-    x = span, y = c(0, log1p(top)), type = "n", main = family,
+    x = span, y = c(0, log1p(top)), main = family,
     log = if (!is_named && span[1L] > 0 && span[2L] > 20 * span[1L]) "x" else "",
     xlab = unname(parameter_names[family]), ylab = "relative score above the best",
     xaxt = if (is_named || is_single) "n" else "s", yaxt = "n"
   )
-  do.call(graphics::plot, utils::modifyList(settings, list(...)))
+  open_plot(settings, ...)
   ticks <- c(0, 1, 3, 10, 30, 100)
   graphics::axis(2, log1p(ticks), ticks, las = 1)
   if (is_named) {

@@ -34,3 +34,9 @@ test_that("summary() sets a bandwidth beside R's own", {
   expect_output(print(summary(fit)), "give the data")
   expect_equal(summary(fit, x)$bandwidths[["bw.SJ"]], bw.SJ(x))
 })
+
+test_that("a law of dates says in what its parameters count", {
+  fit <- vfold_density(as.Date("2020-01-01") + seeded(1, round(rnorm(100, 0, 20))), est_parametric("normal"))
+  expect_output(print(fit), "(counting days from 1970)", fixed = TRUE)
+  expect_output(print(fit), "to a unit of 1 day;", fixed = TRUE)
+})

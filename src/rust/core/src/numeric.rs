@@ -69,6 +69,12 @@ pub fn cumulate(values: impl Iterator<Item = f64>) -> Vec<f64> {
     sums
 }
 
+/// The values, then the same in reverse.
+pub fn mirrored(mut values: Vec<f64>) -> Vec<f64> {
+    values.extend(values.clone().into_iter().rev());
+    values
+}
+
 /// Every whole number at first, then steps of about `ratio`, up to `most`.
 pub fn growing_counts(most: usize, ratio: f64) -> Vec<usize> {
     let next = |&count: &usize| Some((count + 1).max((count as f64 * ratio).round() as usize));

@@ -4,7 +4,7 @@ use super::span::{counts_up_to, Span};
 use super::{Family, LawSink};
 use crate::error::named_options;
 use crate::law::{BoxedLaw, Shape};
-use crate::numeric::counted;
+use crate::numeric::{counted, mirrored};
 use crate::sample::Data;
 use crate::Result;
 use realfft::num_complex::Complex64;
@@ -68,7 +68,7 @@ impl Projection {
     /// The mean of exp(-iωt) at each frequency of the basis, from the `masses` of equal cells.
     fn spectrum(&self, mut masses: Vec<f64>) -> Vec<Complex64> {
         if self.basis == Basis::Cosine {
-            masses.extend(masses.clone().into_iter().rev());
+            masses = mirrored(masses);
         }
         let plan = self.planner.lock().unwrap_or_else(PoisonError::into_inner).plan_fft_forward(masses.len());
         let mut spectrum = plan.make_output_vec();

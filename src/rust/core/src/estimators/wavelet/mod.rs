@@ -9,7 +9,7 @@ use super::span::{keep_cells_whole, Span};
 use super::{Family, LawSink};
 use crate::error::named_options;
 use crate::law::Shape;
-use crate::numeric::{brief, midpoint, whole_units};
+use crate::numeric::{brief, midpoint, mirrored, whole_units};
 use crate::sample::Data;
 use crate::Result;
 use transform::Variances;
@@ -106,11 +106,6 @@ impl Wavelets {
             }
         }
     }
-}
-
-fn mirrored(mut values: Vec<f64>) -> Vec<f64> {
-    values.extend(values.clone().into_iter().rev());
-    values
 }
 
 impl Family for Wavelets {
