@@ -193,7 +193,8 @@ est_wavelet <- function(threshold = NULL, wavelet = "daubechies", rule = "hard",
 #' units. Wild values get small bumps of their own, outside the mixture.
 #'
 #' @inheritParams est_kernel
-#' @param components Numbers of components. `NULL` picks a grid from the data.
+#' @param components Numbers of components. `NULL` runs from 1 to a little past the number that pays
+#'   on the whole sample.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
 #' @references Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from
@@ -221,7 +222,8 @@ est_mixture <- function(components = NULL, transform = "none", ends = FALSE) {
 #' of their own, outside the spline.
 #'
 #' @inheritParams est_kernel
-#' @param knots Numbers of knots, from 0. `NULL` picks a grid from the data.
+#' @param knots Numbers of knots. `NULL` runs from 0 to a little past the number that pays on the
+#'   whole sample.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
 #' @references Kooperberg, C. and Stone, C. J. (1991). A study of logspline density estimation.

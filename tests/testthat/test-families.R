@@ -75,3 +75,12 @@ test_that("data from a named law are told so", {
 test_that("laws go by the names of R's density functions too", {
   expect_identical(est_parametric(c("t", "lnorm", "norm")), est_parametric(c("student", "lognormal", "normal")))
 })
+
+test_that("default grids of knots and components stop soon after the counts that pay", {
+  for (family in list(est_logspline(), est_mixture())) {
+    most <- function(x) max(vfold_scores(x, family, "ls")$parameter)
+    simple <- most(seeded(1, rnorm(5000)))
+    expect_lt(simple, 10)
+    expect_gt(most(seeded(1, reference_density("claw")$r(5000))), simple + 2)
+  }
+})

@@ -55,12 +55,16 @@ fn family<'a>(
 
         Spec::Custom { count, fit } => Box::new(Custom::new(count, fit)),
 
-        Spec::Mixture { components, scale } => {
-            on_scale(data, &scale, true, |data| Box::new(Mixture::new(data, components)))?
-        }
-        Spec::Logspline { knots, scale } => {
-            on_scale(data, &scale, true, |data| Box::new(Logspline::new(data, knots)))?
-        }
+        Spec::Mixture { components, scale } => on_scale(data, &scale, true, |data| {
+            Box::new(if components.is_some() {
+                Mixture::new(data, components)
+            } else {
+                Mixture::piloted(data)
+            })
+        })?,
+        Spec::Logspline { knots, scale } => on_scale(data, &scale, true, |data| {
+            Box::new(if knots.is_some() { Logspline::new(data, knots) } else { Logspline::piloted(data) })
+        })?,
         Spec::Parametric { laws } => {
             let laws = laws.map(|names| names.iter().map(|name| name.parse()).collect()).transpose()?;
             on_scale(data, &Scale::default(), true, |_| Box::new(Parametric::new(laws)))?

@@ -35,6 +35,12 @@ pub fn fit(model: Option<impl Growing>, counts: &[usize], wanted: &[usize], sink
     }
 }
 
+/// Keeps those of a default grid's `counts` that could win, given the `shortlist` of the whole sample.
+/// Cross-validation may want more terms than the shortlist's price allows.
+pub fn keep_plausible(counts: &mut Vec<usize>, shortlist: &Shortlist) {
+    counts.truncate(2 + 5 * shortlist.len() / 4);
+}
+
 /// Grows `model` until `patience` terms in a row have not paid for their parameters. The price
 /// is half of BIC's, since a feature that takes several terms gains little from the first ones.
 pub fn shortlist(model: Option<impl Growing>, counts: &[usize], size: f64, patience: usize) -> Shortlist {

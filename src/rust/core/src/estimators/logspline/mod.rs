@@ -65,6 +65,14 @@ impl Logspline {
             knots: knots.unwrap_or_else(|| (0..=most).collect()),
         }
     }
+
+    /// The default grid, without counts far past those that pay on the whole sample.
+    pub fn piloted(data: &Data) -> Self {
+        let mut family = Self::new(data, None);
+        let shortlist = path::shortlist(Search::new(data), &family.knots, data.size, PATIENCE);
+        path::keep_plausible(&mut family.knots, &shortlist);
+        family
+    }
 }
 
 impl Family for Logspline {

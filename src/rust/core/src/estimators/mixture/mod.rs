@@ -44,6 +44,14 @@ impl Mixture {
         let most = (1.31 * data.size.cbrt()).min(20.0) as usize;
         Self { components: components.unwrap_or_else(|| (1..=most.max(1)).collect()) }
     }
+
+    /// The default grid, without counts far past those that pay on the whole sample.
+    pub fn piloted(data: &Data) -> Self {
+        let mut family = Self::new(data, None);
+        let shortlist = path::shortlist(Search::new(data), &family.components, data.size, PATIENCE);
+        path::keep_plausible(&mut family.components, &shortlist);
+        family
+    }
 }
 
 impl Family for Mixture {

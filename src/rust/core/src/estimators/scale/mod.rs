@@ -134,6 +134,10 @@ impl Family for Rescaled<'_> {
         Ok(self.refit_on_scale(candidate)?.map(|law| self.finished(law, data.unit == 0.0)))
     }
 
+    fn folds_at_once(&self) -> usize {
+        1
+    }
+
     fn fit_batch(&self, batch: &Batch, wanted: &[usize], edges: &[f64], sink: CdfSink) -> Result<()> {
         (0..batch.folds.len()).try_for_each(|lane| {
             self.fit_on_edges(batch.training(lane), wanted, edges, &mut |candidate, cdf| {
