@@ -11,7 +11,7 @@ as_table <- function(density, name, hints = double()) {
     find_reference(density, name)
   } else if (inherits(density, "histogram")) {
     table_of_histogram(density, name)
-  } else if (is.list(density) && is.numeric(density[["x"]]) && is.numeric(density[["y"]])) {
+  } else if (is.list(density) && all(c("x", "y") %in% names(density))) {
     table_of_curve(density, name)
   } else if (is.function(density)) {
     table_of_function(density, name, hints)

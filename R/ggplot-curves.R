@@ -55,7 +55,7 @@ fit_group <- function(group, settings) {
 
 describe_group <- function(group) {
   is_key <- vapply(group, function(column) is.factor(column) || is.character(column), NA)
-  keys <- vapply(group[is_key], function(column) as.character(column[1L]), "")
+  keys <- vapply(group[is_key | names(group) == "group"], function(column) as.character(column[1L]), "")
   paste0(count_of(nrow(group), "value"), " (", toString(paste(tolower(names(keys)), keys)), ")")
 }
 

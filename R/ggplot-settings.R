@@ -8,7 +8,7 @@ kernel_params <- c("bw", "kernel", "adjust")
 fit_params <- setdiff(names(shared_arguments), c("folds", "weights", "bounds", "na.rm"))
 
 layer_settings <- function(params) {
-  given <- function(names) params[names(params) %in% names]
+  given <- function(names) Filter(Negate(is.null), params[names(params) %in% names])
   own <- replace(layer_defaults, names(given(names(layer_defaults))), given(names(layer_defaults)))
   do.call(check_fit_options, c(list(x = 0:1), given(fit_params)))
   list(

@@ -81,7 +81,7 @@ are values outside \code{bounds}.
 The default fit keeps whatever gaps, jumps and abrupt ends the data support, and a group of a dozen
 values may be drawn as a named law. For curves like those of \code{geom_density()}, give any of its \code{bw},
 \code{kernel} and \code{adjust}. The layer then draws a kernel estimate, at \code{adjust} times the bandwidth that
-it chooses among \code{bw}.
+it chooses among \code{bw}. They take the place of \code{candidates}.
 }
 
 \section{Computed variables}{

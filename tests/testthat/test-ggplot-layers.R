@@ -58,7 +58,7 @@ test_that("missing values and a degenerate group do not lose the others", {
   expect_silent(drawn(gappy, aes(value), kernel_layer(na.rm = TRUE)))
   odd <- rbind(two, data.frame(value = c(1, 2, 2, 2), kind = c("c", "d", "d", "d")))
   expect_warning(
-    curves <- drawn(odd, aes(value, fill = kind), kernel_layer()), "1 value \\(fill c, panel 1\\)",
+    curves <- drawn(odd, aes(value, fill = kind), kernel_layer()), "1 value \\(fill c, panel 1, group 3\\)",
     class = "vfoldrobust_warning_group"
   )
   expect_equal(unique(curves$group), c(1, 2, 4))
@@ -84,6 +84,7 @@ test_that("geom_density()'s bw, kernel and adjust give a kernel estimate", {
   }
   expect_drawn(geom_vfold(adjust = 2), est_kernel(2 * fit_of(two$value)$bw))
   expect_drawn(geom_vfold(bw = 0.3, kernel = "biweight", adjust = 2), est_kernel(0.6, "biweight"))
+  expect_drawn(geom_vfold(bw = NULL, adjust = NULL), est_auto())
   expect_drawn(geom_vfold(bw = "SJ"), est_kernel(bw.SJ(two$value)))
 })
 

@@ -194,3 +194,27 @@ test_that("prices that repeat in clumps, on any scale, are smoothed like weighte
     expect_between(bw.vfold(on_scale(rep(listed, copies))) / weighted, 0.5, 2.5)
   }
 })
+
+test_that("narrow peaks on a lattice are not taken for clumps", {
+  peaks <- seeded(1, round(rnorm(1e4, sample(seq(100, 900, 20), 1e4, TRUE), 0.6)))
+  expect_lt(bw.vfold(peaks), 1.5)
+  on_background <- seeded(1, c(runif(900, 0, 1000), rnorm(2100, sample(seq(400, 520, 6), 2100, TRUE), 0.8)))
+  expect_lt(bw.vfold(round(on_background)), 1.5)
+})
+
+test_that("a cluster 1e15 bandwidths away keeps its mass", {
+  fit <- vfold_density(seeded(1, c(rnorm(100), 1e13 + rnorm(10))), est_kernel(0.01))
+  expect_equal(pvfold(100, fit), 10 / 11, tolerance = 1e-6)
+})
+
+test_that("uneven weights on a few counts put little mass below them", {
+  counts <- c(0, 0, 0, 0, 0, 2, 3, 8, 10, 14, 29, 40)
+  weights <- c(0.4, 0.6, 0.2, 1.7, 0.4, 15, 1.1, 16, 0.1, 0.5, 0.04, 1.8)
+  expect_lt(pvfold(-1, vfold_density(counts, weights = weights)), 0.05)
+})
+
+test_that("a few wild counts do not widen a named law", {
+  counts <- seeded(1, rpois(3000, 3))
+  quartiles <- function(x) qvfold(c(0.25, 0.75), vfold_density(x, est_parametric("normal")))
+  expect_equal(quartiles(c(counts, 20, 30, 45, 80)), quartiles(counts), tolerance = 0.02)
+})

@@ -12,7 +12,7 @@ const LEAST_INFLATION: f64 = 1.4;
 /// alarm costs a little smoothing and a miss costs a comb.
 const STANDARD_ERRORS: f64 = 2.0;
 
-/// A chi-square this many times the usual one is a peak or a jump, and must not decide for the rest.
+/// A larger chi-square is a peak or a jump, and must not decide for the whole sample.
 const MOST_CHI_SQUARE: f64 = 8.0;
 
 /// Below this many rows a cell, counts are too small to be treated as normal.
@@ -60,9 +60,33 @@ fn copies_if_clumped(cells: &[Block]) -> f64 {
     let rows_per_cell = cells.iter().map(rows).sum::<f64>() / cells.len() as f64;
     match copies_on_lattice(cells) {
         ..CLUMPED => 1.0,
+        _ if has_peaks(cells) => 1.0,
         copies if rows_per_cell < FEW_CLUMPS * copies => f64::INFINITY,
         copies => copies,
     }
+}
+
+/// Whether next cells differ much less than farther ones. A narrow peak lifts its neighbours, and a
+/// clump does not.
+fn has_peaks(cells: &[Block]) -> bool {
+    const FAR: usize = 4;
+    const ALIKE_NEIGHBOURS: f64 = 0.701;
+    let mut counts = vec![rows(&cells[0])];
+    for pair in cells.windows(2) {
+        let empty = ((pair[1].lo - pair[0].hi) / pair[1].width()).round() as usize;
+        counts.resize(counts.len() + empty.min(FAR), 0.0);
+        counts.push(rows(&pair[1]));
+    }
+    let differences =
+        |lag: usize| counts.iter().zip(&counts[lag..]).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
+    differences(1) < ALIKE_NEIGHBOURS * 0.5 * (differences(FAR - 1) + differences(FAR))
+}
+
+/// Whether most of the `total` rows lie in separate peaks, too narrow for any shape to look smooth.
+fn is_row_of_peaks(cells: &[Block], total: f64) -> bool {
+    const NARROW: usize = 12;
+    let narrow = cells.chunk_by(|a, b| a.hi == b.lo).filter(|run| run.len() <= NARROW);
+    cells.len() > NARROW && 2.0 * narrow.flatten().map(rows).sum::<f64>() > total && has_peaks(cells)
 }
 
 /// The effective size of a stretch of distinct `values`, as a share of their rows.
@@ -88,6 +112,9 @@ fn copies_on_lattice(cells: &[Block]) -> f64 {
     let rows_in_touch: f64 = cells.windows(2).filter(|pair| touch(pair)).map(|pair| rows(&pair[0])).sum();
     let sparse = 2.0 * rows_in_touch < total - rows(&cells[cells.len() - 1]);
     let well_filled = !sparse && total >= WELL_FILLED * cells.len() as f64;
+    if well_filled && is_row_of_peaks(cells, total) {
+        return 1.0;
+    }
     match if well_filled { inflation_of_differences(cells) } else { inflation_of_pairs(cells) } {
         ..LEAST_INFLATION => 1.0,
         _ if sparse => f64::INFINITY,
@@ -108,11 +135,12 @@ pub fn common_divisor(cells: &[Block]) -> Option<u32> {
 
 /// The mean chi-square of successive cells, empty ones included. It is 1 for independent rows.
 fn inflation_of_pairs(cells: &[Block]) -> f64 {
-    let (mut squares, mut variance) = (Vec::with_capacity(2 * cells.len()), 0.0);
+    let (mut sum, mut variance, mut pairs) = (0.0, 0.0, 0.0);
     let mut add = |a: f64, b: f64| {
-        squares.push((a - b).powi(2) / (a + b));
+        sum += ((a - b).powi(2) / (a + b)).min(MOST_CHI_SQUARE);
         // Half as much again as the chi-square's own, since each cell is in two pairs.
         variance += 3.0 - 3.0 / (a + b);
+        pairs += 1.0;
     };
     for pair in cells.windows(2) {
         if touch(pair) {
@@ -121,17 +149,11 @@ fn inflation_of_pairs(cells: &[Block]) -> f64 {
             pair.iter().for_each(|cell| add(rows(cell), 0.0));
         }
     }
-    let pairs = squares.len() as f64;
-    let first = capped_mean(&squares, 1.0);
-    if (first - 1.0) * pairs > STANDARD_ERRORS * f64::sqrt(variance) {
-        capped_mean(&squares, capped_mean(&squares, first))
+    if sum - pairs > STANDARD_ERRORS * f64::sqrt(variance) {
+        sum / pairs
     } else {
         1.0
     }
-}
-
-fn capped_mean(squares: &[f64], usual: f64) -> f64 {
-    squares.iter().map(|square| square.min(MOST_CHI_SQUARE * usual)).sum::<f64>() / squares.len() as f64
 }
 
 /// The mean chi-square of fourth differences of root counts, which ignore any smooth shape.
@@ -154,8 +176,8 @@ fn inflation_of_differences(cells: &[Block]) -> f64 {
         return 1.0;
     }
     let count = squares.len() as f64;
-    let usual = (order_statistic(&mut squares, 0.5) / CHI_SQUARE_MEDIAN).max(1.0);
-    let inflation = capped_mean(&squares, usual);
+    let most = MOST_CHI_SQUARE * (order_statistic(&mut squares, 0.5) / CHI_SQUARE_MEDIAN).max(1.0);
+    let inflation = squares.iter().map(|square| square.min(most)).sum::<f64>() / count;
     if inflation > 1.0 + STANDARD_ERRORS * (VARIANCE_OF_SQUARE / count).sqrt() {
         inflation
     } else {

@@ -7,7 +7,7 @@ use crate::dense::add_scaled;
 use crate::numeric::vectorized;
 use std::array::from_fn;
 
-const FARTHEST_NODE: f64 = (1u64 << 52) as f64;
+const FARTHEST_NODE: f64 = (1u64 << 60) as f64;
 
 /// A kernel's distribution function, and its slope per step, at whole steps from its centre.
 pub struct Taps {

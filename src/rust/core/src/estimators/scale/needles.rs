@@ -28,8 +28,8 @@ pub struct Unresolved {
 pub fn unresolved(data: &Data, support: Support) -> [Unresolved; 2] {
     let few = FEW.min(MOST_SHARE * data.size);
     Side::BOTH.map(|side| {
-        let (extreme, spacing) = (side.extreme(data), side.spacing(data, few));
-        let depth = (few * spacing).max(side.block(&data.blocks, 0).width().min(data.unit));
+        let (extreme, spacing) = (side.extreme(data), side.spacing(data, few) * few / FEW);
+        let depth = (FEW * spacing).max(side.block(&data.blocks, 0).width().min(data.unit));
         let zero = data.frame.inward(0.0);
         let floor = if data.min() >= zero { support.0.max(zero) } else { support.0 };
         Unresolved {

@@ -19,28 +19,27 @@ const LEAST_LEAP: f64 = 1.7;
 /// exponential. The leaps further in estimate g, and a wild leap is many times that.
 pub fn count(data: &Data, side: Side) -> usize {
     let (blocks, median) = (&data.blocks, data.quantile(0.5));
-    // Between the facing ends of two blocks, so that neighbouring rounding cells make no leap.
-    let distances = |rank: usize| {
-        let (outer, inner) = (side.block(blocks, rank), side.block(blocks, rank + 1));
-        let ends = side.pick(([outer.hi, inner.lo], [outer.lo, inner.hi]));
-        ends.map(|end| side.outwards() * (end - median))
-    };
+    let distance = |rank: usize| side.outwards() * (side.block(blocks, rank).at - median);
     let (mut wild, mut weight) = (0, 0.0);
     for rank in 0..blocks.len().saturating_sub(5) {
         weight += side.block(blocks, rank).weight;
         if weight > if rank == 0 { 0.15 } else { MOST_WILD } {
             break;
         }
-        let [far, near] = distances(rank);
-        if near <= 0.0 || far < LEAST_LEAP * near {
+        let (outer, inner) = (side.block(blocks, rank), side.block(blocks, rank + 1));
+        // Beside the median, the next rounding cell is many times as far, and yet no leap.
+        let is_next_cell = data.unit > 0.0 && (outer.hi == inner.lo || inner.hi == outer.lo);
+        if is_next_cell || distance(rank + 1) <= 0.0 || distance(rank) < LEAST_LEAP * distance(rank + 1) {
             continue;
         }
         let beyond = (weight * data.size).max(1.0);
         let deeper = (weight + (0.1f64).max(6.0 / data.size)).min(0.4);
         let deep_distance = side.outwards() * (data.quantile(side.pick((deeper, 1.0 - deeper))) - median);
-        let index = (near / deep_distance).ln() / (deeper * data.size / (beyond + 0.5)).ln();
+        let index = (distance(rank + 1) / deep_distance).ln() / (deeper * data.size / (beyond + 0.5)).ln();
         let index = index.max(0.15);
-        if beyond * (far / near).ln() > index * (4.0 + 2.0 * beyond.ln() + 3.0 * index.min(1.0)) {
+        if beyond * (distance(rank) / distance(rank + 1)).ln()
+            > index * (4.0 + 2.0 * beyond.ln() + 3.0 * index.min(1.0))
+        {
             wild = rank + 1;
         }
     }
