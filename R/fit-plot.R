@@ -36,13 +36,10 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   }
   xlim <- as_numbers(xlim, "xlim", x$template)
   if (is.null(ylim)) {
-    # A logarithmic axis spreads a peak out, so it needs no cutting off.
-    top <- if (grepl("x", log)) max(visible_curve(x, range(xlim))$y) else plot_height(x, xlim)
-    ylim <- top * c(if (grepl("y", log)) 1e-4 else 0, 1)
+    ylim <- height_range(x, xlim, log)
   }
   if (is.null(xlab)) {
-    units <- if (inherits(x$template, "difftime")) paste0(" (", time_unit(x$template), ")")
-    xlab <- paste0(x$data.name, units)
+    xlab <- axis_title(x)
   }
   is_calendar <- inherits(x$template, c("Date", "POSIXct"))
   graphics::plot(
@@ -76,6 +73,16 @@ lines.vfold_density <- function(x, type = "l", col = "black", fill = NA, ...) {
   }
   draw_atoms(x$atoms, col)
   invisible(x)
+}
+
+height_range <- function(fit, xlim, log) {
+  # A logarithmic axis spreads a peak out, so it needs no cutting off.
+  top <- if (grepl("x", log)) max(visible_curve(fit, range(xlim))$y) else plot_height(fit, xlim)
+  top * c(if (grepl("y", log)) 1e-4 else 0, 1)
+}
+
+axis_title <- function(fit) {
+  paste0(fit$data.name, if (inherits(fit$template, "difftime")) paste0(" (", time_unit(fit$template), ")"))
 }
 
 plot_window <- function() {

@@ -20,8 +20,7 @@ autoplot.vfold_density <- function(object, ...) {
   window <- bulk_range(check_fit(object))
   curve <- curve_rows(object, curve_points(list(object), window, 512L))
   # ggplot2 has no scale of its own for durations.
-  is_duration <- inherits(object$template, "difftime")
-  if (!is_duration) {
+  if (!inherits(object$template, "difftime")) {
     curve$x <- restore_class(curve$x, object$template)
   }
   off_plot <- describe_off_plot(object, window + c(-0.05, 0.05) * diff(window))
@@ -31,8 +30,7 @@ autoplot.vfold_density <- function(object, ...) {
       mapping = ggplot2::aes(atom = .data$atom), params = list(orientation = "x", na.rm = FALSE, ...)
     ) +
     ggplot2::labs(
-      title = object$label, subtitle = if (nzchar(off_plot)) off_plot, y = "Density",
-      x = paste0(object$data.name, if (is_duration) paste0(" (", time_unit(object$template), ")"))
+      title = object$label, subtitle = if (nzchar(off_plot)) off_plot, x = axis_title(object), y = "Density"
     )
 }
 

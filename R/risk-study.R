@@ -75,16 +75,7 @@ most_losses <- 1e8
 
 check_design <- function(methods, densities, n, reps, loss, oracle) {
   check_installed(c("future.apply", "progressr"), "`risk_study()`")
-  method_names <- c(names(methods), if (!is.null(oracle)) "oracle")
-  if (!is.list(methods) || !all(vapply(methods, is.function, NA)) || length(methods) == 0L) {
-    abort("argument", "`methods` must be a list of functions, such as `list(kde = density)`.")
-  }
-  if (is.null(names(methods)) || !are_labels(method_names)) {
-    abort(
-      "argument", "`methods` must have distinct names, as in `list(kde = density)`",
-      if (!is.null(oracle)) ", and leave \"oracle\" to the `oracle`", "."
-    )
-  }
+  method_names <- check_methods(methods, has_oracle = !is.null(oracle))
   if (!is.null(oracle) && length(flatten_specs(oracle)) == 0L) {
     abort("candidates", "`oracle` is empty. Give a family, such as `est_kernel()`.")
   }
@@ -109,6 +100,21 @@ check_design <- function(methods, densities, n, reps, loss, oracle) {
     abort_limit("The number of losses from `reps`, `n`, `densities` and `methods`", count, most_losses)
   }
   design
+}
+
+# The names of the methods, the oracle included.
+check_methods <- function(methods, has_oracle) {
+  if (!is.list(methods) || !all(vapply(methods, is.function, NA)) || length(methods) == 0L) {
+    abort("argument", "`methods` must be a list of functions, such as `list(kde = density)`.")
+  }
+  method_names <- c(names(methods), if (has_oracle) "oracle")
+  if (is.null(names(methods)) || !are_labels(method_names)) {
+    abort(
+      "argument", "`methods` must have distinct names, as in `list(kde = density)`",
+      if (has_oracle) ", and leave \"oracle\" to the `oracle`", "."
+    )
+  }
+  method_names
 }
 
 are_labels <- function(names) {

@@ -78,7 +78,7 @@ fn has_peaks(cells: &[Block]) -> bool {
         counts.push(rows(&pair[1]));
     }
     let differences =
-        |lag: usize| counts.iter().zip(&counts[lag..]).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
+        |lag: usize| counts.iter().zip(counts.iter().skip(lag)).map(|(a, b)| (a - b).powi(2)).sum::<f64>();
     differences(1) < ALIKE_NEIGHBOURS * 0.5 * (differences(FAR - 1) + differences(FAR))
 }
 

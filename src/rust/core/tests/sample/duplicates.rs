@@ -58,3 +58,13 @@ fn a_resample_of_coarse_data_counts_for_less() {
         assert!((0.4..0.75).contains(&share), "n = {n}: {share}");
     }
 }
+
+/// With so many cells, the last stretch has only two.
+#[test]
+fn two_clumps_at_the_end_of_a_long_lattice_count_once_each() {
+    let mut values: Vec<f64> = (0..16_384).map(f64::from).collect();
+    values.extend([16_385.0, 16_387.0].repeat(4));
+    let sample = Sample::prepare(Input::plain(&values), Keep::Every, &Runner::unwatched(1)).unwrap();
+    let blocks = sample.data.unwrap().blocks;
+    assert!(blocks[16_384..].iter().map(|block| (block.rows, block.units)).eq([(4, 1), (4, 1)]));
+}

@@ -60,17 +60,19 @@ impl<const N: usize> Reading<N> {
         let (lo, hi) = lattice.setting.support;
         let mut all = Vec::with_capacity(points.len() + 2);
         all.push(lo);
-        all.extend(points.iter().map(|point| point.clamp(lo, hi)));
+        all.extend(points.iter().map(|point| point.max(lo).min(hi)));
         all.push(hi);
         let (mut nodes, mut count) = (vec![0; 2 * all.len()], 0);
         let mut stations = Vec::with_capacity(all.len());
         vectorized(
             #[inline(always)]
             || {
-                let mut last = -4 * FARTHEST_NODE as i64;
+                let (mut last, mut place) = (-4 * FARTHEST_NODE as i64, -FARTHEST_NODE);
                 for &point in &all {
-                    let place = lattice.place(point).clamp(-FARTHEST_NODE, FARTHEST_NODE);
+                    // Never backwards, though rounding may have put two points out of order.
+                    place = lattice.place(point).max(place).min(FARTHEST_NODE);
                     let (node, t) = (place.floor() as i64, place - place.floor());
+                    // Neither, one or both of its nodes are new.
                     count += (node - last).clamp(0, 2) as usize;
                     (nodes[count - 2], nodes[count - 1], last) = (node, node + 1, node);
                     stations.push(Station {
