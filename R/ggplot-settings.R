@@ -8,13 +8,15 @@ kernel_params <- c("bw", "kernel", "adjust")
 fit_params <- setdiff(names(shared_arguments), c("folds", "weights", "bounds", "na.rm"))
 
 layer_settings <- function(params) {
-  given <- function(names) Filter(Negate(is.null), params[names(params) %in% names])
-  own <- replace(layer_defaults, names(given(names(layer_defaults))), given(names(layer_defaults)))
-  do.call(check_fit_options, c(list(x = 0:1), given(fit_params)))
+  params <- Filter(Negate(is.null), params)
+  given <- function(names) params[names(params) %in% names]
+  own <- utils::modifyList(layer_defaults, given(names(layer_defaults)))
+  options <- given(fit_params)
+  do.call(check_fit_options, c(list(x = 0:1), options))
   list(
     candidates = layer_candidates(own$candidates, given(kernel_params)),
     adjust = if (is.null(params$adjust)) 1 else check_number(params$adjust, "adjust", 0, open = TRUE),
-    options = given(fit_params),
+    options = options,
     bounds = check_bounds(own$bounds, double()),
     n = check_count(own$n, "n", 2, limits$bins),
     trim = check_flag(own$trim, "trim"),
@@ -38,5 +40,5 @@ layer_candidates <- function(candidates, for_kernel) {
       "with `candidates`. Give only one of them."
     )
   }
-  est_kernel(for_kernel$bw, check_choice(c(for_kernel$kernel, "gaussian")[1L], kernels, "kernel"))
+  est_kernel(for_kernel$bw, c(for_kernel$kernel, "gaussian")[1L])
 }

@@ -35,10 +35,10 @@ pub fn fit(model: Option<impl Growing>, counts: &[usize], wanted: &[usize], sink
     }
 }
 
-/// Keeps those of a default grid's `counts` that could win, given the `shortlist` of the whole sample.
-/// Cross-validation may want more terms than the shortlist's price allows.
-pub fn keep_plausible(counts: &mut Vec<usize>, shortlist: &Shortlist) {
-    counts.truncate(2 + 5 * shortlist.len() / 4);
+/// Keeps those of a default grid's `counts` that could win: a few past the whole sample's
+/// [`shortlist`], since cross-validation may want more terms than its price allows.
+pub fn keep_plausible(model: Option<impl Growing>, counts: &mut Vec<usize>, size: f64, patience: usize) {
+    counts.truncate(2 + 5 * shortlist(model, counts, size, patience).len() / 4);
 }
 
 /// Grows `model` until `patience` terms in a row have not paid for their parameters. The price

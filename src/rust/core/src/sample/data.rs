@@ -26,6 +26,11 @@ impl Block {
         self.hi - self.lo
     }
 
+    /// Whether the two meet, in either order.
+    pub fn touches(&self, other: &Block) -> bool {
+        self.hi == other.lo || other.hi == self.lo
+    }
+
     /// Whether this is one value that several rows share.
     pub(super) fn is_tie(&self) -> bool {
         self.rows > 1 && self.lo == self.hi

@@ -85,7 +85,7 @@ fn has_peaks(cells: &[Block]) -> bool {
 /// Whether most of the `total` rows lie in separate peaks, too narrow for any shape to look smooth.
 fn is_row_of_peaks(cells: &[Block], total: f64) -> bool {
     const NARROW: usize = 12;
-    let narrow = cells.chunk_by(|a, b| a.hi == b.lo).filter(|run| run.len() <= NARROW);
+    let narrow = cells.chunk_by(Block::touches).filter(|run| run.len() <= NARROW);
     cells.len() > NARROW && 2.0 * narrow.flatten().map(rows).sum::<f64>() > total && has_peaks(cells)
 }
 
@@ -102,7 +102,7 @@ fn rows(block: &Block) -> f64 {
 }
 
 fn touch(pair: &[Block]) -> bool {
-    pair[0].hi == pair[1].lo
+    pair[0].touches(&pair[1])
 }
 
 /// How many times the noise in the counts exceeds that of independent rows. Infinite when the

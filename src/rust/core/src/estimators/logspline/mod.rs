@@ -69,8 +69,7 @@ impl Logspline {
     /// The default grid, without counts far past those that pay on the whole sample.
     pub fn piloted(data: &Data) -> Self {
         let mut family = Self::new(data, None);
-        let shortlist = path::shortlist(Search::new(data), &family.knots, data.size, PATIENCE);
-        path::keep_plausible(&mut family.knots, &shortlist);
+        path::keep_plausible(Search::new(data), &mut family.knots, data.size, PATIENCE);
         family
     }
 }

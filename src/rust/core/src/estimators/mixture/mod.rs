@@ -48,8 +48,7 @@ impl Mixture {
     /// The default grid, without counts far past those that pay on the whole sample.
     pub fn piloted(data: &Data) -> Self {
         let mut family = Self::new(data, None);
-        let shortlist = path::shortlist(Search::new(data), &family.components, data.size, PATIENCE);
-        path::keep_plausible(&mut family.components, &shortlist);
+        path::keep_plausible(Search::new(data), &mut family.components, data.size, PATIENCE);
         family
     }
 }

@@ -6,6 +6,7 @@ use super::newton::maximise;
 use super::standard::Standard;
 use super::NamedLaw;
 use crate::estimators::coarse::Group;
+use crate::estimators::scale::Side;
 use crate::sample::Data;
 use std::f64::consts::PI;
 
@@ -118,11 +119,11 @@ impl<'a> Fitter<'a> {
     }
 
     /// An end, pushed past the outermost observation by the gap that a density of `height` leaves.
-    fn end(&self, upper: bool, height: f64, map: impl Fn(f64) -> f64) -> f64 {
-        let outermost = Outermost::new(self.data, upper);
+    fn end(&self, side: Side, height: f64, map: impl Fn(f64) -> f64) -> f64 {
+        let outermost = Outermost::new(self.data, side);
         let weight = if self.data.unit > 0.0 { outermost.weight } else { self.data.size.recip() };
         let (at, gap) = (map(outermost.at), weight / (1.0 - weight).max(0.5) / height);
-        if upper {
+        if side == Side::Upper {
             (at + gap).max(map(self.data.max())).min(map(self.data.support.1))
         } else {
             (at - gap).min(map(self.data.min())).max(map(self.data.support.0))
@@ -132,13 +133,13 @@ impl<'a> Fitter<'a> {
     fn shifted_exponential(&self, sample: &Likelihood, map: impl Fn(f64) -> f64) -> Option<Placed> {
         let least = map(self.data.min());
         let scale = sample.mean(|point| point - least);
-        let location = if self.data.unit > 0.0 { least } else { self.end(false, scale.recip(), map) };
+        let location = if self.data.unit > 0.0 { least } else { self.end(Side::Lower, scale.recip(), map) };
         rescaled(sample, Placed { standard: Standard::Exponential, location, scale })
     }
 
     fn uniform(&self) -> Placed {
         let height = (self.data.max() - self.data.min()).recip();
-        let [lo, hi] = [false, true].map(|upper| self.end(upper, height, |point| point));
+        let [lo, hi] = Side::BOTH.map(|side| self.end(side, height, |point| point));
         Placed { standard: Standard::Uniform, location: lo, scale: hi - lo }
     }
 
@@ -169,7 +170,7 @@ impl<'a> Fitter<'a> {
     fn between_ends(&self, standard: impl Fn(f64, f64, &[f64]) -> Standard, shapes: usize) -> Option<Placed> {
         let support = self.data.support;
         let open = (support.0.is_infinite(), support.1.is_infinite());
-        let [lowest, highest] = [false, true].map(|upper| Outermost::new(self.data, upper).at);
+        let [lowest, highest] = Side::BOTH.map(|side| Outermost::new(self.data, side).at);
         let margin = |at: f64, inner: f64| ((self.data.quantile(inner) - at).abs() / 2.0).max(self.data.unit);
         let few = (2.5 / self.data.size).min(0.5);
         let margins = (margin(lowest, few), margin(highest, 1.0 - few));

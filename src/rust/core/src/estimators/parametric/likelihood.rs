@@ -6,8 +6,9 @@
 use super::law::Placed;
 use crate::dense::{dot, padded};
 use crate::estimators::coarse::{self, Group};
+use crate::estimators::scale::Side;
 use crate::numeric::vectorized;
-use crate::sample::{Block, Data, Support};
+use crate::sample::{Data, Support};
 
 const PIECES: usize = 16;
 
@@ -47,7 +48,7 @@ impl Likelihood {
             let (is_first, is_last) = (index == 0, index + 1 == groups.len());
             let mut weight = group.weight;
             if is_first && open.0 || is_last && open.1 {
-                let outermost = Outermost::new(data, is_last);
+                let outermost = Outermost::new(data, if is_last { Side::Upper } else { Side::Lower });
                 let (lo, hi) =
                     if is_first { (f64::NEG_INFINITY, outermost.at) } else { (outermost.at, f64::INFINITY) };
                 intervals.push(Interval { lo, hi, weight: outermost.weight });
@@ -156,9 +157,9 @@ pub struct Outermost {
 }
 
 impl Outermost {
-    pub fn new(data: &Data, upper: bool) -> Self {
-        let block: &Block = &data.blocks[if upper { data.blocks.len() - 1 } else { 0 }];
-        let (outer, inner) = if upper { (block.hi, block.lo) } else { (block.lo, block.hi) };
+    pub fn new(data: &Data, side: Side) -> Self {
+        let block = side.block(&data.blocks, 0);
+        let (outer, inner) = (side.extreme(data), side.pick((block.hi, block.lo)));
         if data.unit > 0.0 {
             Self { at: inner, weight: block.weight }
         } else {

@@ -26,9 +26,8 @@ pub fn count(data: &Data, side: Side) -> usize {
         if weight > if rank == 0 { 0.15 } else { MOST_WILD } {
             break;
         }
-        let (outer, inner) = (side.block(blocks, rank), side.block(blocks, rank + 1));
         // Beside the median, the next rounding cell is many times as far, and yet no leap.
-        let is_next_cell = data.unit > 0.0 && (outer.hi == inner.lo || inner.hi == outer.lo);
+        let is_next_cell = data.unit > 0.0 && side.block(blocks, rank).touches(side.block(blocks, rank + 1));
         if is_next_cell || distance(rank + 1) <= 0.0 || distance(rank) < LEAST_LEAP * distance(rank + 1) {
             continue;
         }
