@@ -22,6 +22,7 @@
 #' @param params A vector or a list of tuning values. Its names, if any, label the candidates.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
+#' @inherit density_loss references
 #' @examples
 #' # A normal law around a trimmed mean.
 #' trimmed <- function(x, param) {

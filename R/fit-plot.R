@@ -19,6 +19,7 @@
 #' @param ... Other graphical parameters.
 #' @return `x`, invisibly.
 #' @seealso [geom_vfold()] for ggplot2.
+#' @inherit density_loss references
 #' @examples
 #' ozone <- c(na.omit(airquality$Ozone), 9999)
 #' plot(vfold_density(ozone, est_histogram()))

@@ -101,6 +101,7 @@ format_values <- function(numbers, template, digits) {
 #' @param ... Must be empty for `summary()`; `print()` ignores it.
 #' @return `summary()` gives a list of the `fit`, a data frame of the `families`, and the
 #'   `bandwidths` if a kernel won. The column `behind` is a family's best score less the winner's.
+#' @inherit density_loss references
 #' @examples
 #' summary(vfold_density(quakes$depth, c(est_kernel(), est_histogram())))
 #' @order 1

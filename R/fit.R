@@ -95,6 +95,7 @@ check_fit <- function(fit) {
 #' @param lower.tail Whether probabilities are \eqn{P(X \le q)}{P(X <= q)}, rather than \eqn{P(X > q)}.
 #' @return A vector. Quantiles and draws keep the class, time zone and units of the data. A density
 #'   of dates is per day, and one of times is per second.
+#' @inherit density_loss references
 #' @seealso [predict.vfold_density()] for the same through R's generics.
 #' @examples
 #' fit <- vfold_density(faithful$waiting)
@@ -175,6 +176,7 @@ shaped_like <- function(values, x) {
 #' @param ... Must be empty, except that `as.data.frame()` ignores it.
 #' @return `predict()` and `quantile()` give vectors. `simulate()` gives a data frame with a column
 #'   for each sample. `as.data.frame()` gives the `x` and `y` that draw the curve.
+#' @inherit density_loss references
 #' @examples
 #' fit <- vfold_density(precip)
 #' predict(fit, c(20, 40), type = "cdf")

@@ -53,6 +53,7 @@ parameter_names <- c(
 #' @param x A result of [vfold_scores()], or some of its rows.
 #' @param ... Passed to [plot()] for each panel.
 #' @return `x`, invisibly.
+#' @inherit density_loss references
 #' @examples
 #' plot(vfold_scores(faithful$eruptions, c(est_kernel(), est_histogram(), est_mixture())))
 #' @export

@@ -58,6 +58,10 @@ pvfold(90.5, fit, lower.tail = FALSE)
 qvfold(c(0.05, 0.95), fit)
 rvfold(5, fit)
 }
+\references{
+Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based
+on robust tests. \doi{10.48550/arXiv.1506.04692}
+}
 \seealso{
 \code{\link[=predict.vfold_density]{predict.vfold_density()}} for the same through R's generics.
 }

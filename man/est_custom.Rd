@@ -39,6 +39,10 @@ trimmed <- function(x, param) {
 }
 summary(vfold_density(precip, c(est_custom(trimmed, c(0, 0.25)), est_kernel())))
 }
+\references{
+Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based
+on robust tests. \doi{10.48550/arXiv.1506.04692}
+}
 \seealso{
 Other candidates: 
 \code{\link{est_auto}()},

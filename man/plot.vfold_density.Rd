@@ -60,6 +60,10 @@ ozone <- c(na.omit(airquality$Ozone), 9999)
 plot(vfold_density(ozone, est_histogram()))
 lines(vfold_density(ozone), col = "firebrick", lwd = 2)
 }
+\references{
+Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based
+on robust tests. \doi{10.48550/arXiv.1506.04692}
+}
 \seealso{
 \code{\link[=geom_vfold]{geom_vfold()}} for ggplot2.
 }

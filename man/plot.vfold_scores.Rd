@@ -24,3 +24,7 @@ the excess that a fifth of the other candidates stay within. Infinite scores are
 \examples{
 plot(vfold_scores(faithful$eruptions, c(est_kernel(), est_histogram(), est_mixture())))
 }
+\references{
+Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based
+on robust tests. \doi{10.48550/arXiv.1506.04692}
+}

@@ -51,3 +51,7 @@ quantile(fit, c(0.1, 0.9))
 simulate(fit, nsim = 2, seed = 1, n = 3)
 head(as.data.frame(fit))
 }
+\references{
+Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based
+on robust tests. \doi{10.48550/arXiv.1506.04692}
+}

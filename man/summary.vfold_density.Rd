@@ -31,3 +31,7 @@ best candidate and how near it came. For a kernel fit, it sets the bandwidth bes
 \examples{
 summary(vfold_density(quakes$depth, c(est_kernel(), est_histogram())))
 }
+\references{
+Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based
+on robust tests. \doi{10.48550/arXiv.1506.04692}
+}
