@@ -90,8 +90,8 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' Choose and fit a density estimator
 #'
 #' Lets candidate estimators compete by robust V-fold cross-validation, then refits the winner on
-#' the whole sample. With no other argument, it chooses among kinds of estimator as well as their
-#' tuning values.
+#' the whole sample. With no other argument it gives [est_auto()], an average of several kinds of
+#' estimator that the same scores weigh.
 #'
 #' @section Criteria:
 #' The sample is split at random into \eqn{V} folds. Each candidate \eqn{m} is trained without fold
@@ -161,7 +161,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' @param holdout The share of the data to validate on, in place of folds.
 #' @param repeats The number of independent splits whose scores are averaged. `NULL` gives about 15
 #'   folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
-#'   and with `folds` or `holdout`.
+#'   with `folds` or `holdout`, and for [est_auto()] by itself.
 #' @param seed A whole number that picks the split.
 #' @param weights Sampling weights, on any scale. They count in the choice as well as in the fit.
 #' @param bounds The known ends of the support. They count in the choice as well as in the fit.
@@ -226,7 +226,8 @@ vfold_density <- with_shared_arguments(function(x, candidates = est_auto(), ...)
 #' @inheritSection vfold_density Criteria
 #' @return A data frame with a row for each candidate, in the order given: `family`, `label`,
 #'   `parameter` (the tuning value), then a column of scores for each criterion. It has no rows if
-#'   the sample is all atoms.
+#'   the sample is all atoms. For [est_auto()] by itself the rows are its members, and `weight` is their
+#'   share of the fit under the first criterion.
 #' @inherit vfold_density references
 #' @seealso [plot.vfold_scores()]
 #' @examples

@@ -6,19 +6,27 @@ kernels <- c(
 
 transforms <- c("none", "log", "shifted_log", "asinh", "probit")
 
-#' The default candidates
+#' The default estimator
 #'
-#' The collection that serves best when nothing is known about the data.
+#' A weighted average of log-splines, normal mixtures and named laws, on several scales. It serves
+#' best when nothing is known about the data.
 #'
-#' Many families are first fitted to the whole sample, on the scales that suit its shape, and ranked
-#' by penalised likelihood. The best go on to the cross-validation, alone and in weighted averages,
-#' with the best plain kernel beside them. [vfold_scores()] lists those that went on. Families that
-#' you name yourself are never screened in this way.
+#' Each member tunes itself on each training set, and is scored on the fold left out. Its weight falls
+#' exponentially with its score under the `criterion`. [vfold_scores()] and [summary()] list the
+#' members, with their scores and weights. Those that are hopeless on the whole sample are not scored.
 #'
-#' An average has the family `"auto"`, and its `parameter` is the effective number of fits in it.
-#' If one wins, `print()` says what it is made of.
+#' The curve is smooth unless the folds clearly show a step, a corner, a pole or a hard end, which
+#' then stays sharp. A sample with no negative value gets less than half an observation's mass below
+#' zero, allowing for rounding; where its values crowd against zero, the curve stops there.
 #'
-#' The collection may improve from release to release. To keep a result fixed, name the families and
+#' A named law is the answer by itself when the average does no better. That takes about a hundred
+#' values. Otherwise the fit's `family` is `"auto"`, and its `parameter` is the effective number of
+#' members.
+#'
+#' Beside other candidates, as in `c(est_auto(), est_kernel())`, the whole average is one candidate.
+#' It then learns its weights inside each training set, which takes about six times as long.
+#'
+#' The members may improve from release to release. To keep a result fixed, name the families and
 #' their grids, or save the fit.
 #'
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
@@ -193,8 +201,8 @@ est_wavelet <- function(threshold = NULL, wavelet = "daubechies", rule = "hard",
 #' units. Wild values get small bumps of their own, outside the mixture.
 #'
 #' @inheritParams est_kernel
-#' @param components Numbers of components. `NULL` runs from 1 to a little past the number that pays
-#'   on the whole sample.
+#' @param components Numbers of components. `NULL` runs from 1 to the number that pays on the whole
+#'   sample, where a narrow component must pay more.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
 #' @references Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from
@@ -221,9 +229,12 @@ est_mixture <- function(components = NULL, transform = "none", ends = FALSE) {
 #' heavy tail it is logarithmic, so that the density can fall as a power. Wild values get small bumps
 #' of their own, outside the spline.
 #'
+#' On the default grid the winner is averaged over its knots: its bends are drawn again a hundred
+#' times, with odds that follow the likelihood, and the fit is the mean of those splines. It has corners
+#' or jumps only if they clearly fit better. A number of `knots` that you give yields one spline.
+#'
 #' @inheritParams est_kernel
-#' @param knots Numbers of knots. `NULL` runs from 0 to a little past the number that pays on the
-#'   whole sample.
+#' @param knots Numbers of knots. `NULL` runs from 0 to the number that pays on the whole sample.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
 #' @references Kooperberg, C. and Stone, C. J. (1991). A study of logspline density estimation.

@@ -91,7 +91,7 @@ format_values <- function(numbers, template, digits) {
 #' Print or summarise a fit
 #'
 #' `print()` says what won, and what rounding and atoms were found. `summary()` adds each family's
-#' best candidate and how near it came. For a kernel fit, it sets the bandwidth beside those of
+#' best candidate and how near it came, or the default's members and their weights. For a kernel fit, it sets the bandwidth beside those of
 #' [bw.ucv()] and [bw.SJ()], which ignore weights and bounds.
 #'
 #' @param object A result of [vfold_density()].
@@ -101,6 +101,7 @@ format_values <- function(numbers, template, digits) {
 #' @param ... Must be empty for `summary()`; `print()` ignores it.
 #' @return `summary()` gives a list of the `fit`, a data frame of the `families`, and the
 #'   `bandwidths` if a kernel won. The column `behind` is a family's best score less the winner's.
+#'   For the default fit, the rows are its members, each with its `weight`.
 #' @inherit density_loss references
 #' @examples
 #' summary(vfold_density(quakes$depth, c(est_kernel(), est_histogram())))
@@ -110,6 +111,9 @@ summary.vfold_density <- function(object, x = NULL, ...) {
   check_no_dots(..., .known = "x")
   families <- object$leaders[order(object$leaders$score), ]
   families$behind <- ifelse(families$score == object$score, 0, families$score - object$score)
+  if (!is.null(families$weight)) {
+    families <- families[order(-families$weight), ]
+  }
   rownames(families) <- NULL
   values <- if (is.null(x)) object$values else check_rows(x, NULL, NULL, na.rm = TRUE)$x
   bandwidths <- if (!is.na(object$bw)) c(chosen = object$bw, peer_bandwidths(values))
@@ -133,7 +137,12 @@ peer_bandwidths <- function(values) {
 #' @export
 print.summary.vfold_density <- function(x, digits = 4, ...) {
   print(x$fit, digits = digits)
-  if (nrow(x$families) > 0L) {
+  if (!is.null(x$families$weight)) {
+    cat("\nMembers (a lower score earns more weight; a step or corner must also be proven):\n")
+    shown <- data.frame(weight = round(x$families$weight, 2), x$families[c("score", "label")])
+    shown$label <- strtrim(shown$label, getOption("width") - 20L)
+    print(shown, digits = digits, right = FALSE, row.names = FALSE)
+  } else if (nrow(x$families) > 0L) {
     cat("\nThe best of each family (the lowest score wins):\n")
     shown <- x$families[c("family", "score", "behind", "label")]
     print(shown, digits = digits, right = FALSE, row.names = FALSE)

@@ -13,8 +13,9 @@ new_fit <- function(choice, request, call) {
   } else {
     list(family = NA_character_, label = "atoms only", parameter = NA_real_)
   }
-  leaders <- entry_table(choice$leaders, choice$specs)
-  leaders$score <- choice$leader_scores
+  leaders <- entry_table(choice$leaders$entries, choice$specs)
+  leaders$score <- as.double(unlist(choice$leaders$scores))
+  leaders$weight <- choice$leaders$weights
   keeps_values <- !is.na(choice$bw) && length(request$x) <= most_kept_values
   fit <- list(
     x = choice$x,

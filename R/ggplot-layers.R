@@ -20,8 +20,8 @@
 #'
 #' # Smoother curves
 #'
-#' The default fit keeps whatever gaps, jumps and abrupt ends the data support, and a group of a dozen
-#' values may be drawn as a named law. For curves like those of `geom_density()`, give any of its `bw`,
+#' The default fit is smooth unless the data prove a jump or an abrupt end, and smooths less where
+#' they are dense. For curves like those of `geom_density()`, give any of its `bw`,
 #' `kernel` and `adjust`. The layer then draws a kernel estimate, at `adjust` times the bandwidth that
 #' it chooses among `bw`. They take the place of `candidates`.
 #'

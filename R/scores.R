@@ -3,6 +3,7 @@
 new_scores <- function(table, criteria) {
   scores <- entry_table(table$entries, table$specs)
   scores[criteria] <- if (nrow(scores) > 0L) table$scores else list(double())
+  scores$weight <- table$weights
   # Kept by label, so that the curves survive any subsetting of the rows.
   series <- stats::setNames(table$entries$spec, scores$label)
   structure(scores, series = series, class = c("vfold_scores", "data.frame"))
@@ -19,13 +20,14 @@ score_curves <- function(scores) {
   series <- if (is.null(series)) scores$family else series[scores$label]
   is_named <- scores$family == "parametric" | is.na(scores$parameter)
   position <- ifelse(is_named, cumsum(is_named), scores$parameter)
+  family <- if (is.null(scores$weight)) scores$family else rep("members", nrow(scores))
   curve <- function(criterion) {
     score <- scores[[criterion]]
     excess <- score - min(score)
     misses <- excess[is.finite(excess) & excess > 0]
     near_miss <- if (length(misses) > 0L) stats::quantile(misses, 0.2, names = FALSE) else 1
     data.frame(
-      family = factor(scores$family, unique(scores$family)),
+      family = factor(family, unique(family)),
       series = unname(series),
       label = scores$label,
       position = position,
@@ -40,12 +42,13 @@ score_curves <- function(scores) {
 parameter_names <- c(
   kernel = "bandwidth", histogram = "bins", irregular = "bins", projection = "terms",
   wavelet = "threshold", mixture = "components", logspline = "knots", parametric = "",
-  custom = "param", auto = "effective number of fits"
+  custom = "param", auto = "", members = ""
 )
 
 #' Plot the score curves
 #'
-#' Draws a panel for each family, with a curve for each criterion and a symbol at its winner.
+#' Draws a panel for each family, with a curve for each criterion and a symbol at its winner. The
+#' members of the default share one panel.
 #'
 #' The criteria have different units. So each is drawn as its excess over the best score, divided by
 #' the excess that a fifth of the other candidates stay within. Infinite scores are left out.
@@ -65,7 +68,7 @@ plot.vfold_scores <- function(x, ...) {
   panels <- split(curves, curves$family)
   saved <- graphics::par(
     mfrow = rev(grDevices::n2mfrow(length(panels))),
-    mar = c(4.5, 3.5, 2, 1), mgp = c(2.2, 0.7, 0), oma = c(0, 0, 2, 0)
+    mar = c(if (is.null(x$weight)) 4.5 else 12, 3.5, 2, 1), mgp = c(2.2, 0.7, 0), oma = c(0, 0, 2, 0)
   )
   on.exit(graphics::par(saved))
   top <- min(max(curves$excess[is.finite(curves$excess)], 1), 100)
@@ -81,7 +84,7 @@ plot.vfold_scores <- function(x, ...) {
 
 draw_score_panel <- function(panel, top, colours, ...) {
   family <- as.character(panel$family[1L])
-  is_named <- family == "parametric"
+  is_named <- family %in% c("parametric", "auto", "members")
   span <- range(panel$position)
   is_single <- span[1L] == span[2L]
   settings <- list(
@@ -95,7 +98,7 @@ draw_score_panel <- function(panel, top, colours, ...) {
   graphics::axis(2, log1p(ticks), ticks, las = 1)
   if (is_named) {
     laws <- panel[!duplicated(panel$position), ]
-    names <- abbreviate(sub(" law$", "", laws$label), 11L)
+    names <- abbreviate(shorter_labels(laws$label), if (family == "members") 40L else 11L)
     graphics::axis(1, laws$position, names, las = 2, cex.axis = 0.8)
   } else if (is_single) {
     graphics::axis(1, span[1L], signif(span[1L], 3))
@@ -114,4 +117,8 @@ draw_score_panel <- function(panel, top, colours, ...) {
   graphics::points(winners$position, double(nrow(winners)),
     pch = symbols, col = colours[symbols], cex = 1.6, lwd = 2, xpd = NA
   )
+}
+
+shorter_labels <- function(labels) {
+  gsub(" law| scale|on an? |with (an? )?|log-(?=spline)", "", labels, perl = TRUE)
 }

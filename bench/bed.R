@@ -116,3 +116,21 @@ held_out_bed <- list(
   ),
   "reaction times" = mix(c(4, 96), law("unif", 0, 0.25), exponentiated(law("gamma", 8, at = -2, by = 0.15)))
 )
+
+# No step, corner or pole anywhere, so any that a fit draws is false.
+smooth_bed <- list(
+  "normal" = law("norm"),
+  "logistic" = law("logis"),
+  "Student" = law("t", 5),
+  "gamma" = law("gamma", 5),
+  "lognormal" = law("lnorm", 0, 0.4),
+  "left skew" = sinh_arcsinh(-0.6, 1),
+  "Weibull" = law("weibull", 4),
+  "beta" = law("beta", 4, 6),
+  "flat top" = sinh_arcsinh(0, 1.6),
+  "plateau" = mix(c(1, 1, 1), law("norm", -1.7), law("norm"), law("norm", 1.7)),
+  "shoulder" = mix(c(3, 1), law("norm"), law("norm", 2.2)),
+  "twin peaks" = mix(c(1, 1), law("norm", -1.6), law("norm", 1.6)),
+  "far peaks" = mix(c(1, 2), law("norm", 2, 0.3), law("norm", 4.4, 0.45)),
+  "unequal peaks" = mix(c(7, 3), law("gamma", 8), law("logis", 20, 1.3))
+)

@@ -2,7 +2,7 @@
 % Please edit documentation in R/families.R
 \name{est_auto}
 \alias{est_auto}
-\title{The default candidates}
+\title{The default estimator}
 \usage{
 est_auto()
 }
@@ -10,18 +10,26 @@ est_auto()
 Candidates, to be joined by \code{c()} and given to \code{\link[=vfold_density]{vfold_density()}} or \code{\link[=vfold_scores]{vfold_scores()}}.
 }
 \description{
-The collection that serves best when nothing is known about the data.
+A weighted average of log-splines, normal mixtures and named laws, on several scales. It serves
+best when nothing is known about the data.
 }
 \details{
-Many families are first fitted to the whole sample, on the scales that suit its shape, and ranked
-by penalised likelihood. The best go on to the cross-validation, alone and in weighted averages,
-with the best plain kernel beside them. \code{\link[=vfold_scores]{vfold_scores()}} lists those that went on. Families that
-you name yourself are never screened in this way.
+Each member tunes itself on each training set, and is scored on the fold left out. Its weight falls
+exponentially with its score under the \code{criterion}. \code{\link[=vfold_scores]{vfold_scores()}} and \code{\link[=summary]{summary()}} list the
+members, with their scores and weights. Those that are hopeless on the whole sample are not scored.
 
-An average has the family \code{"auto"}, and its \code{parameter} is the effective number of fits in it.
-If one wins, \code{print()} says what it is made of.
+The curve is smooth unless the folds clearly show a step, a corner, a pole or a hard end, which
+then stays sharp. A sample with no negative value gets less than half an observation's mass below
+zero, allowing for rounding; where its values crowd against zero, the curve stops there.
 
-The collection may improve from release to release. To keep a result fixed, name the families and
+A named law is the answer by itself when the average does no better. That takes about a hundred
+values. Otherwise the fit's \code{family} is \code{"auto"}, and its \code{parameter} is the effective number of
+members.
+
+Beside other candidates, as in \code{c(est_auto(), est_kernel())}, the whole average is one candidate.
+It then learns its weights inside each training set, which takes about six times as long.
+
+The members may improve from release to release. To keep a result fixed, name the families and
 their grids, or save the fit.
 }
 \examples{

@@ -7,8 +7,7 @@
 est_logspline(knots = NULL, transform = "none", ends = FALSE)
 }
 \arguments{
-\item{knots}{Numbers of knots. \code{NULL} runs from 0 to a little past the number that pays on the
-whole sample.}
+\item{knots}{Numbers of knots. \code{NULL} runs from 0 to the number that pays on the whole sample.}
 
 \item{transform}{One or more scales on which to estimate. See Transforms and ends in
 \code{\link[=est_kernel]{est_kernel()}}.}
@@ -30,6 +29,10 @@ covers smooth bumps, sharp peaks, steps and gaps. The knots, their kinds and the
 chosen by likelihood, again in each fold. The axis \eqn{u} is the data's own in the bulk. In a
 heavy tail it is logarithmic, so that the density can fall as a power. Wild values get small bumps
 of their own, outside the spline.
+
+On the default grid the winner is averaged over its knots: its bends are drawn again a hundred
+times, with odds that follow the likelihood, and the fit is the mean of those splines. It has corners
+or jumps only if they clearly fit better. A number of \code{knots} that you give yields one spline.
 }
 \examples{
 set.seed(1)

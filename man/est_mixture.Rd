@@ -7,8 +7,8 @@
 est_mixture(components = NULL, transform = "none", ends = FALSE)
 }
 \arguments{
-\item{components}{Numbers of components. \code{NULL} runs from 1 to a little past the number that pays
-on the whole sample.}
+\item{components}{Numbers of components. \code{NULL} runs from 1 to the number that pays on the whole
+sample, where a narrow component must pay more.}
 
 \item{transform}{One or more scales on which to estimate. See Transforms and ends in
 \code{\link[=est_kernel]{est_kernel()}}.}

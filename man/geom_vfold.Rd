@@ -78,8 +78,8 @@ A group that cannot be fitted, such as one with a single value, is dropped with 
 are values outside \code{bounds}.
 }
 \section{Smoother curves}{
-The default fit keeps whatever gaps, jumps and abrupt ends the data support, and a group of a dozen
-values may be drawn as a named law. For curves like those of \code{geom_density()}, give any of its \code{bw},
+The default fit is smooth unless the data prove a jump or an abrupt end, and smooths less where
+they are dense. For curves like those of \code{geom_density()}, give any of its \code{bw},
 \code{kernel} and \code{adjust}. The layer then draws a kernel estimate, at \code{adjust} times the bandwidth that
 it chooses among \code{bw}. They take the place of \code{candidates}.
 }

@@ -15,7 +15,8 @@
 \code{x}, invisibly.
 }
 \description{
-Draws a panel for each family, with a curve for each criterion and a symbol at its winner.
+Draws a panel for each family, with a curve for each criterion and a symbol at its winner. The
+members of the default share one panel.
 }
 \details{
 The criteria have different units. So each is drawn as its excess over the best score, divided by

@@ -22,10 +22,11 @@ compare bandwidths on more than 20,000 values.}
 \value{
 \code{summary()} gives a list of the \code{fit}, a data frame of the \code{families}, and the
 \code{bandwidths} if a kernel won. The column \code{behind} is a family's best score less the winner's.
+For the default fit, the rows are its members, each with its \code{weight}.
 }
 \description{
 \code{print()} says what won, and what rounding and atoms were found. \code{summary()} adds each family's
-best candidate and how near it came. For a kernel fit, it sets the bandwidth beside those of
+best candidate and how near it came, or the default's members and their weights. For a kernel fit, it sets the bandwidth beside those of
 \code{\link[=bw.ucv]{bw.ucv()}} and \code{\link[=bw.SJ]{bw.SJ()}}, which ignore weights and bounds.
 }
 \examples{

@@ -47,7 +47,7 @@ one of \code{V}, \code{folds} and \code{holdout}.}
 
 \item{repeats}{The number of independent splits whose scores are averaged. \code{NULL} gives about 15
 folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
-and with \code{folds} or \code{holdout}.}
+with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
 
 \item{seed}{A whole number that picks the split.}
 
@@ -81,8 +81,8 @@ them, for \code{\link[=summary.vfold_density]{summary.vfold_density()}}; no othe
 }
 \description{
 Lets candidate estimators compete by robust V-fold cross-validation, then refits the winner on
-the whole sample. With no other argument, it chooses among kinds of estimator as well as their
-tuning values.
+the whole sample. With no other argument it gives \code{\link[=est_auto]{est_auto()}}, an average of several kinds of
+estimator that the same scores weigh.
 }
 \section{Criteria}{
 

@@ -46,7 +46,7 @@ one of \code{V}, \code{folds} and \code{holdout}.}
 
 \item{repeats}{The number of independent splits whose scores are averaged. \code{NULL} gives about 15
 folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
-and with \code{folds} or \code{holdout}.}
+with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
 
 \item{seed}{A whole number that picks the split.}
 
@@ -64,7 +64,8 @@ exact, ties included.}
 \value{
 A data frame with a row for each candidate, in the order given: \code{family}, \code{label},
 \code{parameter} (the tuning value), then a column of scores for each criterion. It has no rows if
-the sample is all atoms.
+the sample is all atoms. For \code{\link[=est_auto]{est_auto()}} by itself the rows are its members, and \code{weight} is their
+share of the fit under the first criterion.
 }
 \description{
 Scores every candidate in full, under several criteria on the same folds. \code{\link[=vfold_density]{vfold_density()}} finds

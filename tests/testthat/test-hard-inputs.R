@@ -172,7 +172,7 @@ test_that("weights steer the choice and the fit, on any scale", {
 })
 
 test_that("a handful of values at a bound keep the law that won", {
-  fit <- vfold_density(c(0, 0, 0, 22, 102), bounds = c(0, Inf))
+  fit <- vfold_density(c(0, 0, 0, 22, 102), est_parametric(), bounds = c(0, Inf))
   expect_between(pvfold(1, fit), 0.4, 0.7)
   coded <- vfold_density(c(0, 68, 76, 76, 9999), bounds = c(0, Inf))
   expect_between(qvfold(0.5, coded), 50, 120)

@@ -4,9 +4,9 @@ use crate::fit::fitted_from_r;
 use crate::session::{call_r, Fields};
 use extendr_api::prelude::*;
 use std::thread::{self, ThreadId};
-use vfold_core::estimators::parametric::NamedLaw;
-use vfold_core::estimators::{Scale, Spec};
+use vfold_core::families::parametric::NamedLaw;
 use vfold_core::law::Shape;
+use vfold_core::select::{Scale, Spec};
 use vfold_core::{Error, Result};
 
 /// The R function that fits a custom family's candidates. Other families have none.

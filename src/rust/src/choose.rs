@@ -5,20 +5,10 @@ use crate::fit::fitted_to_r;
 use crate::session::{to_r, watched, Fields};
 use extendr_api::prelude::*;
 use vfold_core::criteria::Criterion;
-use vfold_core::estimators::Spec;
-use vfold_core::runner::Runner;
 use vfold_core::sample::folds::Split;
 use vfold_core::sample::{Input, Rounding, Sample};
-use vfold_core::select::{self, Entry, Settings};
+use vfold_core::select::{Entry, Job, Settings, Spec, Table};
 use vfold_core::Result;
-
-struct Job<'a> {
-    sample: &'a Sample<'a>,
-    specs: &'a [Spec<'a>],
-    criteria: &'a [Criterion],
-    settings: &'a Settings<'a>,
-    runner: &'a Runner<'a>,
-}
 
 /// Prepares the sample, and hands `work` all that the core's entry points take.
 fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) -> Result<T>) -> Robj {
@@ -62,10 +52,16 @@ fn entries_to_r<'a>(entries: impl Iterator<Item = &'a Entry> + Clone) -> List {
     list!(
         family = entries.clone().map(|entry| entry.family).collect::<Vec<_>>(),
         label = entries.clone().map(|entry| entry.label.as_str()).collect::<Vec<_>>(),
-        parameter = entries.clone().map(|entry| entry.parameter).collect_robj(),
+        parameter =
+            entries.clone().map(|entry| Some(entry.parameter).filter(|value| !value.is_nan())).collect_robj(),
         spec = positions(|entry| entry.spec),
         index = positions(|entry| entry.index)
     )
+}
+
+fn table_to_r(Table { entries, scores, weights }: Table) -> List {
+    let weights = weights.map_or_else(Robj::default, Robj::from);
+    list!(entries = entries_to_r(entries.iter()), scores = List::from_values(scores), weights = weights)
 }
 
 #[extendr]
@@ -78,23 +74,20 @@ fn rust_atoms(request: Robj) -> Robj {
 #[extendr]
 fn rust_bandwidth(request: Robj, candidates: Robj) -> Robj {
     run(&request, &candidates, |job| {
-        let (bw, at_edge) =
-            select::bandwidth(job.sample, job.specs, job.criteria[0], job.settings, job.runner)?;
+        let (bw, at_edge) = job.bandwidth()?;
         Ok(list!(bw = bw, at_edge = at_edge, only_atoms = job.sample.data.is_none()))
     })
 }
 
 #[extendr]
 fn rust_breaks(request: Robj, candidates: Robj) -> Robj {
-    run(&request, &candidates, |job| {
-        select::breaks(job.sample, job.specs, job.criteria[0], job.settings, job.runner)
-    })
+    run(&request, &candidates, |job| job.breaks())
 }
 
 #[extendr]
 fn rust_choose(request: Robj, candidates: Robj) -> Robj {
     run(&request, &candidates, |job| {
-        let choice = select::choose(job.sample, job.specs, job.criteria[0], job.settings, job.runner)?;
+        let choice = job.choose()?;
         let (x, y) = choice.fitted.curve();
         Ok(list!(
             x = x,
@@ -104,8 +97,7 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
             score = choice.score,
             bw = choice.bandwidth,
             description = choice.description,
-            leaders = entries_to_r(choice.leaders.iter().map(|(entry, _)| entry)),
-            leader_scores = choice.leaders.iter().map(|&(_, score)| score).collect_robj(),
+            leaders = table_to_r(choice.leaders),
             candidates = choice.candidates as i32,
             folds = choice.folds as i32,
             repeats = choice.repeats as i32,
@@ -119,16 +111,13 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
 
 #[extendr]
 fn rust_scores(request: Robj, candidates: Robj) -> Robj {
-    run(&request, &candidates, |job| {
-        let table = select::scores(job.sample, job.specs, job.criteria, job.settings, job.runner)?;
-        Ok(list!(entries = entries_to_r(table.entries.iter()), scores = List::from_values(table.scores)))
-    })
+    run(&request, &candidates, |job| Ok(table_to_r(job.scores()?)))
 }
 
 #[extendr]
 fn rust_fit_all(request: Robj, candidates: Robj) -> Robj {
     run(&request, &candidates, |job| {
-        let fits = select::fit_all(job.sample, job.specs, job.runner)?;
+        let fits = job.fit_all()?;
         Ok(list!(
             entries = entries_to_r(fits.iter().map(|(entry, _)| entry)),
             fits = List::from_values(fits.iter().map(|(_, fitted)| fitted_to_r(fitted)))

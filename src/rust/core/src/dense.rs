@@ -112,16 +112,6 @@ pub fn exp(x: f64) -> f64 {
     f64::from_bits(series.to_bits().wrapping_add(rounded.to_bits() << MANTISSA_BITS))
 }
 
-/// The mean of the exponential from 0 to `x`.
-#[inline(always)]
-pub fn mean_exp(x: f64) -> f64 {
-    if x.abs() < 0.5 {
-        polynomial(&INVERSE_FACTORIALS[1..], x)
-    } else {
-        (exp(x) - 1.0) / x
-    }
-}
-
 /// The logarithm of a positive normal number to 1e-13, without a library call.
 #[inline(always)]
 pub fn ln(x: f64) -> f64 {
@@ -235,7 +225,6 @@ mod tests {
         for x in (-2990..2990).map(|i| f64::from(i) * 0.100_13) {
             assert!((exp(x) / x.exp() - 1.0).abs() < 1e-13, "exp({x})");
             assert!((ln(x.exp()) - x).abs() < 1e-13, "ln(exp({x}))");
-            assert!(x == 0.0 || (mean_exp(x) * x / x.exp_m1() - 1.0).abs() < 1e-12, "mean_exp({x})");
         }
     }
 

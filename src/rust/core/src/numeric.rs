@@ -29,6 +29,12 @@ pub fn midpoint(a: f64, b: f64) -> f64 {
     0.5 * a + 0.5 * b
 }
 
+/// Whether `value` is greater than `other` by more than rounding could explain.
+#[inline(always)]
+pub fn beats(value: f64, other: f64) -> bool {
+    value > other + 1e-6 * other.abs()
+}
+
 /// The order statistic at share `p` of `values`, which are reordered and must not be empty.
 pub fn order_statistic(values: &mut [f64], p: f64) -> f64 {
     let rank = ((values.len() as f64 * p) as usize).min(values.len() - 1);

@@ -1,6 +1,6 @@
 //! The classical criteria, which score each candidate by itself on one fold.
 
-use crate::mesh::{Mesh, Occupied, Validation};
+use crate::cells::{Mesh, Occupied, Validation};
 
 /// Below this mass, the difference of two levels of a distribution function may be too rough for
 /// a logarithm.

@@ -7,6 +7,7 @@ pub mod tournament;
 pub use robust::{padded, Game, Test};
 
 use crate::error::named_options;
+use crate::numeric::vectorized;
 
 named_options! {
     Criterion {
@@ -52,13 +53,17 @@ pub fn comparable(score: f64) -> f64 {
 const LEAST_MASS: f64 = 1e-14;
 
 /// The mass of each cell, from the distribution function at the edges between them.
-#[inline(always)]
 pub fn cell_masses(cdf: &[f64], masses: &mut [f64]) {
     let above_noise = |mass: f64| if mass > LEAST_MASS { mass } else { 0.0 };
     masses[0] = cdf.first().map_or(1.0, |&level| above_noise(level));
-    for (mass, (below, above)) in masses[1..].iter_mut().zip(cdf.iter().zip(cdf.iter().skip(1))) {
-        *mass = above_noise(above - below);
-    }
+    vectorized(
+        #[inline(always)]
+        || {
+            for (mass, (below, above)) in masses[1..].iter_mut().zip(cdf.iter().zip(cdf.iter().skip(1))) {
+                *mass = above_noise(above - below);
+            }
+        },
+    );
     if let Some(level) = cdf.last() {
         masses[cdf.len()] = above_noise(1.0 - level);
     }

@@ -32,7 +32,7 @@ pub fn full_round(count: usize, games: &[Option<Game>]) -> Vec<f64> {
 }
 
 /// A tournament that plays only the games that it needs to find a winner.
-pub struct Search<Play> {
+pub struct LazyTournament<Play> {
     /// Gives the game of a round between two candidates, unless one of them is absent from it.
     play: Play,
     /// Rounds by candidates. They only rise, so at any time they bound the scores from below.
@@ -42,7 +42,7 @@ pub struct Search<Play> {
     form: Vec<f64>,
 }
 
-impl<Play: Fn(usize, usize, usize) -> Option<Game>> Search<Play> {
+impl<Play: Fn(usize, usize, usize) -> Option<Game>> LazyTournament<Play> {
     pub fn new(count: usize, rounds: usize, play: Play) -> Self {
         let met = Array2::from_shape_fn((count, count), |(t, u)| t == u);
         Self { play, charges: Array2::zeros((rounds, count)), met, form: vec![0.0; count] }
@@ -135,7 +135,7 @@ mod tests {
             let score =
                 |candidate: usize| charges.iter().map(|round| round[candidate]).sum::<f64>() / rounds as f64;
             let played = Cell::new(0);
-            let mut search = Search::new(count, rounds, |round, t, u| {
+            let mut search = LazyTournament::new(count, rounds, |round, t, u| {
                 played.set(played.get() + 1);
                 play(round, t, u)
             });

@@ -1,6 +1,7 @@
 //! A weighted average of laws.
 
 use super::Law;
+use crate::dense::add_scaled;
 use std::sync::Arc;
 
 pub struct Average {
@@ -10,28 +11,38 @@ pub struct Average {
 }
 
 impl Average {
-    /// A shared law by itself.
-    pub fn of(law: Arc<dyn Law>) -> Self {
-        Self { parts: vec![(1.0, law)], description: None }
+    /// The weights may be on any scale. See [`weighty`].
+    pub fn of_the_weighty(parts: Vec<(f64, Arc<dyn Law>)>, description: Option<String>) -> Self {
+        Self { parts: weighty(parts), description }
     }
 }
 
-/// The weighted sum of distribution functions at the same `points` points.
-pub fn mean_cdf(parts: impl Iterator<Item = (f64, impl AsRef<[f64]>)>, points: usize) -> Vec<f64> {
-    let mut mean = vec![0.0; points];
-    for (weight, cdf) in parts {
-        mean.iter_mut().zip(cdf.as_ref()).for_each(|(level, part)| *level += weight * part);
-    }
-    mean
+/// Takes a little off each weight, so that the lightest parts drop out with no jump, and scales
+/// the rest to sum to 1.
+pub fn weighty<T>(mut parts: Vec<(f64, T)>) -> Vec<(f64, T)> {
+    let least = 0.03 * parts.iter().map(|part| part.0).fold(0.0, f64::max);
+    parts.retain(|part| part.0 > least);
+    let total: f64 = parts.iter().map(|part| part.0 - least).sum();
+    parts.into_iter().map(|(weight, part)| ((weight - least) / total, part)).collect()
 }
 
 impl Law for Average {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
-        mean_cdf(self.parts.iter().map(|(weight, law)| (*weight, law.cdf(points))), points.len())
+        let mut mean = vec![0.0; points.len()];
+        self.parts.iter().for_each(|(weight, law)| add_scaled(&mut mean, *weight, &law.cdf(points)));
+        mean
     }
 
     fn knots(&self) -> Vec<f64> {
         self.parts.iter().flat_map(|(_, law)| law.knots()).collect()
+    }
+
+    /// So far out, one part dwarfs the others.
+    fn far_log_density(&self, point: f64) -> Option<f64> {
+        self.parts
+            .iter()
+            .filter_map(|(weight, law)| Some(weight.ln() + law.far_log_density(point)?))
+            .reduce(f64::max)
     }
 
     fn describe(&self) -> Option<String> {

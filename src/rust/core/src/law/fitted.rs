@@ -14,7 +14,7 @@ const LEAST_SHAPE: f64 = 1e-3;
 /// A piece with a greater mean density could overflow, once the shape is scaled back to mass 1.
 const TALLEST_PIECE: f64 = 0.25 * LEAST_SHAPE * f64::MAX;
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fitted {
     /// Has no pieces if the atoms hold all the mass.
     pub shape: Shape,

@@ -3,6 +3,7 @@
 mod average;
 mod curve;
 mod fitted;
+mod log_parabolas;
 mod lookup;
 mod profile;
 mod refine;
@@ -11,8 +12,9 @@ mod tabulate;
 #[cfg(test)]
 mod tests;
 
-pub use average::{mean_cdf, Average};
+pub use average::{weighty, Average};
 pub use fitted::Fitted;
+pub use log_parabolas::{LogParabola, Sketch};
 pub use lookup::Lookup;
 pub use shape::Shape;
 pub use tabulate::{tabulate, tabulate_density, tabulate_distribution, Sampler};
@@ -26,6 +28,9 @@ pub trait Law: Send + Sync {
     /// at most one bump.
     fn knots(&self) -> Vec<f64>;
 
+    /// The log-density at a point so far out that `cdf` cannot resolve it, if the law knows it.
+    fn far_log_density(&self, point: f64) -> Option<f64>;
+
     /// What was learned from the data, where a few words can say it.
     fn describe(&self) -> Option<String> {
         None
@@ -33,6 +38,29 @@ pub trait Law: Send + Sync {
 }
 
 pub type BoxedLaw = Box<dyn Law>;
+
+impl Law for std::sync::Arc<dyn Law> {
+    fn cdf(&self, points: &[f64]) -> Vec<f64> {
+        (**self).cdf(points)
+    }
+
+    fn knots(&self) -> Vec<f64> {
+        (**self).knots()
+    }
+
+    fn far_log_density(&self, point: f64) -> Option<f64> {
+        (**self).far_log_density(point)
+    }
+
+    fn describe(&self) -> Option<String> {
+        (**self).describe()
+    }
+}
+
+/// The least and the greatest of a law's knots.
+pub fn span_of(law: &dyn Law) -> (f64, f64) {
+    law.knots().into_iter().fold((f64::MAX, f64::MIN), |(lo, hi), knot| (lo.min(knot), hi.max(knot)))
+}
 
 /// A law cut to an interval and scaled back to mass 1.
 pub struct Truncated {
@@ -71,6 +99,10 @@ impl Law for Truncated {
 
     fn knots(&self) -> Vec<f64> {
         self.law.knots().into_iter().map(|knot| knot.clamp(self.support.0, self.support.1)).collect()
+    }
+
+    fn far_log_density(&self, point: f64) -> Option<f64> {
+        Some(self.law.far_log_density(point)? - (self.levels.1 - self.levels.0).ln())
     }
 
     fn describe(&self) -> Option<String> {

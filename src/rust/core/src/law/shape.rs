@@ -2,7 +2,9 @@
 
 use super::profile::{Profile, TALLEST_END};
 use super::Law;
+use crate::cells::span::Span;
 use crate::numeric::cumulate;
+use crate::sample::Data;
 
 /// Piece `i` runs from knot `i` to knot `i + 1`, closed on the right, and holds `mass[i]`. Its
 /// density starts at `left[i]` and ends at `right[i]` times its mean. Both ratios lie in [0, 3],
@@ -39,6 +41,20 @@ impl Shape {
         let left: Vec<f64> = heights.windows(2).map(left_ratio).collect();
         let right = left.iter().map(|left| 2.0 - left).collect();
         Self::new(knots, mass, left, right)
+    }
+
+    /// This shape on the core of a `span`, with the share of `data` that lies there, and flat outer bins.
+    pub fn with_outer_bins(self, span: &Span, data: &Data) -> Self {
+        if span.outer_bins() == 0 {
+            return self;
+        }
+        let shares = data.masses(&span.landmarks());
+        let (below, above) = (&shares[..span.below.len()], &shares[span.below.len() + 1..]);
+        let inside: Vec<f64> = self.mass.iter().map(|mass| mass * shares[below.len()]).collect();
+        let flat_outside =
+            |ratios: &[f64]| [&vec![1.0; below.len()], ratios, &vec![1.0; above.len()]].concat();
+        let mass = [below, &inside, above].concat();
+        Self::new(span.around(&self.knots), mass, flat_outside(&self.left), flat_outside(&self.right))
     }
 
     /// Removes the tiny steps that separate fits leave between pieces, which would count as modes.
@@ -172,5 +188,9 @@ impl Law for Shape {
 
     fn knots(&self) -> Vec<f64> {
         self.knots.clone()
+    }
+
+    fn far_log_density(&self, _point: f64) -> Option<f64> {
+        None
     }
 }

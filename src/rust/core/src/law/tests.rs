@@ -67,6 +67,10 @@ proptest! {
 fn a_normal_table_is_small_accurate_and_has_one_mode() {
     struct Normal;
     impl Law for Normal {
+        fn far_log_density(&self, _point: f64) -> Option<f64> {
+            None
+        }
+
         fn cdf(&self, points: &[f64]) -> Vec<f64> {
             points.iter().map(|&point| normal_cdf(point)).collect()
         }

@@ -161,6 +161,16 @@ impl Data {
         self.blocks[self.blocks.len() - 1].hi
     }
 
+    /// Where the user's zero lies, less half the recording unit, if no value is negative.
+    pub fn floor(&self) -> Option<f64> {
+        let zero = self.frame.inward(0.0);
+        (self.blocks[0].at >= zero).then(|| (zero - 0.5 * self.unit).min(self.min()))
+    }
+
+    pub fn rows(&self) -> f64 {
+        self.blocks.iter().map(|block| f64::from(block.rows)).sum()
+    }
+
     /// Linear between the blocks, each of which stands at the middle of its weight.
     pub fn quantile(&self, p: f64) -> f64 {
         let level = |i: usize| midpoint(self.before[i], self.before[i + 1]);

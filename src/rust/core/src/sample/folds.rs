@@ -29,6 +29,40 @@ pub enum Split<'a> {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fold(pub Vec<(usize, f64)>);
 
+impl Fold {
+    /// All of the `data`.
+    pub fn everything(data: &Data) -> Self {
+        Self((0..data.blocks.len()).map(|block| (block, 1.0)).collect())
+    }
+
+    /// The `data` without this fold.
+    pub fn training(&self, data: &Data) -> Data {
+        let mut blocks = data.blocks.clone();
+        for &(index, share) in &self.0 {
+            let (block, kept) = (blocks[index], remainder(share));
+            let part = |count: u32| ((f64::from(count) * kept + 0.5) as u32).max(1);
+            blocks[index] = Block {
+                weight: block.weight * kept,
+                rows: part(block.rows),
+                units: part(block.units),
+                ..block
+            };
+        }
+        blocks.retain(|block| block.weight > 0.0);
+        // A fold may hold all the weight that doubles can tell from the whole.
+        data.with_blocks(if blocks.is_empty() { data.blocks.clone() } else { blocks })
+    }
+}
+
+/// Shares that add up to 1 leave a residue, which must not pass for data.
+fn remainder(share: f64) -> f64 {
+    if share > 1.0 - 1e-13 {
+        0.0
+    } else {
+        1.0 - share
+    }
+}
+
 /// The folds of `repeats` independent splits, one split after another.
 pub fn split(
     sample: &Sample,
@@ -38,14 +72,15 @@ pub fn split(
     seed: u64,
     runner: &Runner,
 ) -> Result<Vec<Fold>> {
-    let units: u32 = data.blocks.iter().map(|block| block.units).sum();
     let (sizes, used) = match how {
         Split::Given(labels) => return given(sample, data, labels, runner),
         Split::Folds(count) => {
-            let count = (count as u32).min(units);
-            ((0..count).map(|fold| (units + fold) / count).collect(), count as usize)
+            let sizes = even_sizes(data, count);
+            let used = sizes.len();
+            (sizes, used)
         }
         Split::Holdout(share) => {
+            let units = units(data);
             let held = ((share * f64::from(units)).round() as u32).clamp(1, units - 1);
             (vec![held, units - held], 1)
         }
@@ -57,6 +92,21 @@ pub fn split(
         folds.extend(deal(&data.blocks, &sizes, &mut rng).into_iter().take(used));
     }
     Ok(folds)
+}
+
+/// One split of a training set into `count` folds.
+pub fn split_again(training: &Data, count: usize, seed: u64) -> Vec<Fold> {
+    deal(&training.blocks, &even_sizes(training, count), &mut Xoshiro256PlusPlus::seed_from_u64(seed))
+}
+
+fn units(data: &Data) -> u32 {
+    data.blocks.iter().map(|block| block.units).sum()
+}
+
+fn even_sizes(data: &Data, count: usize) -> Vec<u32> {
+    let units = units(data);
+    let count = (count as u32).min(units);
+    (0..count).map(|fold| (units + fold) / count).collect()
 }
 
 /// Deals the units of all blocks at random into folds of the given sizes.
@@ -164,23 +214,13 @@ impl<'a> Batch<'a> {
             data.blocks.iter().map(|block| used.map(|on| on * block.weight)).collect();
         for (lane, fold) in folds.iter().enumerate() {
             for &(block, share) in &fold.0 {
-                // Shares that add up to 1 leave a residue, which must not pass for data.
-                kept[block][lane] *= if share > 1.0 - 1e-13 { 0.0 } else { 1.0 - share };
+                kept[block][lane] *= remainder(share);
             }
         }
         Self { data, folds, kept, trainings: Default::default() }
     }
 
     pub fn training(&self, lane: usize) -> &Data {
-        self.trainings[lane].get_or_init(|| {
-            let present = self.data.blocks.iter().zip(&self.kept).filter(|(_, kept)| kept[lane] > 0.0);
-            let blocks = present.map(|(block, kept)| {
-                let part = |count: u32| ((f64::from(count) * kept[lane] / block.weight + 0.5) as u32).max(1);
-                Block { weight: kept[lane], rows: part(block.rows), units: part(block.units), ..*block }
-            });
-            let blocks: Vec<Block> = blocks.collect();
-            // A fold may hold all the weight that doubles can tell from the whole.
-            self.data.with_blocks(if blocks.is_empty() { self.data.blocks.clone() } else { blocks })
-        })
+        self.trainings[lane].get_or_init(|| self.folds[lane].training(self.data))
     }
 }

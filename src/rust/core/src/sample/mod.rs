@@ -10,10 +10,12 @@ mod noise;
 mod reduce;
 mod rounding;
 mod rows;
+mod side;
 
 pub use data::{Block, Data, Frame, Support, WHOLE_LINE};
 pub use reduce::Keep;
 pub use rounding::Rounding;
+pub use side::Side;
 
 use crate::runner::Runner;
 use crate::{Error, Result};

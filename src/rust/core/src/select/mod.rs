@@ -1,27 +1,44 @@
-//! The entry points: folds by candidates to scores, a winner, and its fit on the whole sample.
+//! The entry points: folds by candidates to scores, then a winner or weights, and a fit.
 
+mod average;
+mod build;
+mod collection;
 mod covering;
-mod field;
 mod scoring;
 mod settings;
-mod trials;
+mod spec;
+mod validation;
 
-pub use field::Entry;
+pub use collection::Entry;
 pub use settings::Settings;
+pub use spec::{Scale, Spec};
 
 use crate::criteria::{comparable, Criterion};
-use crate::estimators::kernel::fallback_bandwidth;
-use crate::estimators::Spec;
-use crate::law::{tabulate, Fitted, Shape};
+use crate::families::kernel::fallback_bandwidth;
+use crate::law::{tabulate, Fitted, Law, Shape};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
+use crate::sample::folds::split;
 use crate::sample::{Data, Sample};
 use crate::{Error, Result};
-use field::Field;
+use average::Weighing;
+use collection::Collection;
 use scoring::{full_scores, leaders, Plan, Standing};
-use trials::Arena;
+use std::sync::Arc;
+use validation::Validator;
 
-#[derive(Debug, Clone, PartialEq)]
+/// One call.
+#[derive(Clone, Copy)]
+pub struct Job<'a> {
+    pub sample: &'a Sample<'a>,
+    pub specs: &'a [Spec<'a>],
+    /// The first one chooses, and weighs the default's members.
+    pub criteria: &'a [Criterion],
+    pub settings: &'a Settings<'a>,
+    pub runner: &'a Runner<'a>,
+}
+
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Choice {
     /// `None` if the sample is all atoms.
     pub winner: Option<Entry>,
@@ -29,8 +46,8 @@ pub struct Choice {
     pub fitted: Fitted,
     pub bandwidth: Option<f64>,
     pub description: Option<String>,
-    /// Each family's best candidate and its score.
-    pub leaders: Vec<(Entry, f64)>,
+    /// Each family's best candidate, or each member of the default.
+    pub leaders: Table,
     pub candidates: usize,
     /// In each split.
     pub folds: usize,
@@ -44,53 +61,163 @@ pub struct Table {
     pub entries: Vec<Entry>,
     /// A column for each criterion.
     pub scores: Vec<Vec<f64>>,
+    /// Only the members of the default have weights.
+    pub weights: Option<Vec<f64>>,
 }
 
-/// The winner, refitted on the whole sample.
-pub fn choose(
-    sample: &Sample,
-    specs: &[Spec],
-    criterion: Criterion,
-    settings: &Settings,
-    runner: &Runner,
-) -> Result<Choice> {
-    let Some(data) = &sample.data else {
-        let fitted = Fitted::new(Shape::default(), sample.atoms.clone());
-        let (bandwidth, description, leaders) = (None, None, Vec::new());
-        return Ok(Choice {
-            winner: None,
-            score: 0.0,
+impl<'a> Job<'a> {
+    /// The winner, refitted on the whole sample. The default by itself gives its average.
+    pub fn choose(self) -> Result<Choice> {
+        let Some(data) = &self.sample.data else {
+            return Ok(Choice {
+                fitted: Fitted::new(Shape::default(), self.sample.atoms.clone()),
+                ..Choice::default()
+            });
+        };
+        if self.is_default() {
+            let plan = self.plan(data)?;
+            let Weighing { winner, score, law, table, .. } = self.weigh(data, &plan)?;
+            return Ok(Choice {
+                winner: Some(winner),
+                score,
+                fitted: self.finished(&*law, data)?.ok_or(Error::NothingFits)?,
+                description: law.describe(),
+                candidates: table.entries.len(),
+                leaders: table,
+                folds: plan.per_split,
+                repeats: plan.repeats,
+                ..Choice::default()
+            });
+        }
+        let (collection, plan) = self.prepare(data)?;
+        let groups = [vec![collection.preference()], collection.by_family()].concat();
+        let standings = leaders(&collection, &self.validator(data, &collection), &plan, &groups)?;
+        let (number, score, (fitted, description)) = first_that_refits(&standings, |number| {
+            let Some(law) = collection.refit(number, data)? else { return Ok(None) };
+            Ok(self.finished(&*law, data)?.map(|fitted| (fitted, law.describe())))
+        })?;
+        let (entries, scores) =
+            standings[1..].iter().map(|&(number, score)| (collection.entry(number), score)).unzip();
+        Ok(Choice {
+            winner: Some(collection.entry(number)),
+            score,
             fitted,
-            bandwidth,
+            bandwidth: collection.bandwidth(number),
             description,
-            leaders,
-            candidates: 0,
-            folds: 0,
-            repeats: 0,
-            at_edge: false,
-        });
-    };
-    let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
-    let criteria = [criterion];
-    let arena = Arena::new(&field, data, &criteria, runner);
-    let plan = Plan::new(sample, &arena, settings)?;
-    let mut groups = vec![field.preference()];
-    groups.extend(field.by_family());
-    let standings = leaders(&arena, &plan, &groups)?;
-    let (number, score, (fitted, description)) =
-        first_that_refits(&standings, |number| finished(&field, number, sample, data))?;
-    Ok(Choice {
-        winner: Some(field.entry(number)),
-        score,
-        fitted,
-        bandwidth: field.family_of(number).bandwidth(field.candidates[number].index),
-        description,
-        leaders: standings[1..].iter().map(|&(number, score)| (field.entry(number), score)).collect(),
-        candidates: field.candidates.len(),
-        folds: plan.per_split,
-        repeats: plan.repeats,
-        at_edge: field.ends_a_given_grid(number, specs),
-    })
+            leaders: Table { entries, scores: vec![scores], weights: None },
+            candidates: collection.len(),
+            folds: plan.per_split,
+            repeats: plan.repeats,
+            at_edge: collection.ends_a_given_grid(number, self.specs),
+        })
+    }
+
+    /// The best of some kernels' bandwidths, and whether it ends a grid that the user gave.
+    pub fn bandwidth(self) -> Result<(f64, bool)> {
+        let Some(data) = &self.sample.data else { return Ok((bandwidth_for_atoms(self.sample), false)) };
+        let (collection, (number, _)) = self.winner(data)?;
+        Ok((collection.parameter(number), collection.ends_a_given_grid(number, self.specs)))
+    }
+
+    /// The breaks of the best of some histograms, extended until they cover every value.
+    pub fn breaks(self) -> Result<Vec<f64>> {
+        let Some(data) = &self.sample.data else { return Ok(covering::extended(Vec::new(), self.sample)) };
+        let (collection, (number, _)) = self.winner(data)?;
+        let knots = collection.refit(number, data)?.ok_or(Error::NothingFits)?.knots();
+        let own = sorted_distinct(knots.into_iter().map(|knot| data.frame.outward(knot)).collect());
+        Ok(covering::extended(own, self.sample))
+    }
+
+    /// Every candidate's score under each criterion.
+    pub fn scores(self) -> Result<Table> {
+        let Some(data) = &self.sample.data else { return Ok(Table::default()) };
+        if self.is_default() {
+            return Ok(self.weigh(data, &self.plan(data)?)?.table);
+        }
+        let (collection, plan) = self.prepare(data)?;
+        let scores = full_scores(&collection, &self.validator(data, &collection), &plan)?.columns;
+        Ok(Table {
+            entries: (0..collection.len()).map(|number| collection.entry(number)).collect(),
+            scores,
+            weights: None,
+        })
+    }
+
+    /// Every candidate, or member of the default, that can be fitted to the whole sample, with its fit.
+    pub fn fit_all(self) -> Result<Vec<(Entry, Fitted)>> {
+        let Some(data) = &self.sample.data else { return Ok(Vec::new()) };
+        if self.is_default() {
+            let members = average::fit_members(
+                data,
+                &self.plan(data)?,
+                self.criteria,
+                self.settings.theta,
+                self.runner,
+            )?;
+            let finished =
+                |(entry, law): (Entry, Arc<dyn Law>)| Ok(self.finished(&*law, data)?.map(|fit| (entry, fit)));
+            return members.into_iter().map(finished).filter_map(Result::transpose).collect();
+        }
+        let (collection, mut fits) = (self.collection(data)?, Vec::new());
+        for number in 0..collection.len() {
+            self.runner.check()?;
+            if let Some(law) = collection.refit(number, data)? {
+                fits.extend(self.finished(&*law, data)?.map(|fitted| (collection.entry(number), fitted)));
+            }
+        }
+        Ok(fits)
+    }
+
+    fn is_default(self) -> bool {
+        matches!(self.specs, [Spec::Auto])
+    }
+
+    fn weigh(self, data: &Data, plan: &Plan) -> Result<Weighing> {
+        average::weigh(data, plan, self.criteria, self.settings.theta, self.runner)
+    }
+
+    fn collection(self, data: &Data) -> Result<Collection<'a>> {
+        Collection::new(build::build(self.specs, data, self.criteria[0], self.settings)?, data)
+    }
+
+    fn plan(self, data: &Data) -> Result<Plan> {
+        let Settings { split: how, seed, .. } = *self.settings;
+        let repeats = self.settings.splits(data, self.is_default());
+        let folds = split(self.sample, data, how, repeats, seed, self.runner)?;
+        Ok(Plan::new(folds, repeats, self.is_default() || self.criteria.contains(&Criterion::Pooled)))
+    }
+
+    fn prepare(self, data: &Data) -> Result<(Collection<'a>, Plan)> {
+        let (collection, plan) = (self.collection(data)?, self.plan(data)?);
+        self.runner.expect_steps(plan.folds.len() * collection.len());
+        Ok((collection, plan))
+    }
+
+    fn validator<'v>(self, data: &'v Data, collection: &'v Collection) -> Validator<'v>
+    where
+        'a: 'v,
+    {
+        let Self { criteria, runner, .. } = self;
+        let keeps_roots = criteria.iter().any(|criterion| criterion.is_robust());
+        Validator { data, mesh: &collection.mesh, criteria, theta: self.settings.theta, runner, keeps_roots }
+    }
+
+    fn winner(self, data: &Data) -> Result<(Collection<'a>, Standing)> {
+        let (collection, plan) = self.prepare(data)?;
+        let standing =
+            leaders(&collection, &self.validator(data, &collection), &plan, &[collection.preference()])?[0];
+        Ok((collection, standing))
+    }
+
+    /// A law in the user's units, with the atoms, unless doubles cannot hold it.
+    fn finished(self, law: &dyn Law, data: &Data) -> Result<Option<Fitted>> {
+        let shape = tabulate(law)?;
+        let is_sound = shape.pieces() > 0
+            && shape.mass.iter().chain(&shape.left).chain(&shape.right).all(|value| value.is_finite());
+        Ok(is_sound.then(|| {
+            Fitted::from_working(&shape, data.frame, self.sample.bounds(), self.sample.atoms.clone())
+        }))
+    }
 }
 
 /// A candidate that fits every training set may yet fail on the whole sample.
@@ -108,104 +235,9 @@ fn first_that_refits<T>(
     Err(Error::NothingFits)
 }
 
-/// A candidate's fit to the whole sample and its description, unless doubles cannot hold it.
-fn finished(
-    field: &Field,
-    number: usize,
-    sample: &Sample,
-    data: &Data,
-) -> Result<Option<(Fitted, Option<String>)>> {
-    let Some(law) = field.refit(number, data)? else { return Ok(None) };
-    let shape = tabulate(&*law)?;
-    let is_sound = shape.pieces() > 0
-        && shape.mass.iter().chain(&shape.left).chain(&shape.right).all(|value| value.is_finite());
-    Ok(is_sound.then(|| {
-        (Fitted::from_working(&shape, data.frame, sample.bounds(), sample.atoms.clone()), law.describe())
-    }))
-}
-
-fn winner(
-    sample: &Sample,
-    data: &Data,
-    field: &Field,
-    criterion: Criterion,
-    settings: &Settings,
-    runner: &Runner,
-) -> Result<Standing> {
-    let criteria = [criterion];
-    let arena = Arena::new(field, data, &criteria, runner);
-    Ok(leaders(&arena, &Plan::new(sample, &arena, settings)?, &[field.preference()])?[0])
-}
-
 fn bandwidth_for_atoms(sample: &Sample) -> f64 {
     fallback_bandwidth(
         &sample.atoms.iter().map(|atom| atom.value).collect::<Vec<f64>>(),
         sample.rounding.unit(),
     )
-}
-
-/// The best of some kernels' bandwidths, and whether it ends a grid that the user gave.
-pub fn bandwidth(
-    sample: &Sample,
-    specs: &[Spec],
-    criterion: Criterion,
-    settings: &Settings,
-    runner: &Runner,
-) -> Result<(f64, bool)> {
-    let Some(data) = &sample.data else { return Ok((bandwidth_for_atoms(sample), false)) };
-    let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
-    let (number, _) = winner(sample, data, &field, criterion, settings, runner)?;
-    Ok((field.candidates[number].parameter, field.ends_a_given_grid(number, specs)))
-}
-
-/// The breaks of the best of some histograms, extended until they cover every value.
-pub fn breaks(
-    sample: &Sample,
-    specs: &[Spec],
-    criterion: Criterion,
-    settings: &Settings,
-    runner: &Runner,
-) -> Result<Vec<f64>> {
-    let own = match &sample.data {
-        None => Vec::new(),
-        Some(data) => {
-            let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
-            let standing = winner(sample, data, &field, criterion, settings, runner)?;
-            let knots = first_that_refits(&[standing], |number| field.refit(number, data))?.2.knots();
-            sorted_distinct(knots.into_iter().map(|knot| data.frame.outward(knot)).collect())
-        }
-    };
-    Ok(covering::extended(own, sample))
-}
-
-/// Every candidate's score under each criterion.
-pub fn scores(
-    sample: &Sample,
-    specs: &[Spec],
-    criteria: &[Criterion],
-    settings: &Settings,
-    runner: &Runner,
-) -> Result<Table> {
-    let Some(data) = &sample.data else { return Ok(Table::default()) };
-    let field = Field::new(specs, data, settings.leave_time_to_spare(data), runner)?;
-    let arena = Arena::new(&field, data, criteria, runner);
-    let scores = full_scores(&arena, &Plan::new(sample, &arena, settings)?)?;
-    Ok(Table {
-        entries: (0..field.candidates.len()).map(|number| field.entry(number)).collect(),
-        scores: scores.columns,
-    })
-}
-
-/// Every candidate that can be fitted to the whole sample, with its fit.
-pub fn fit_all(sample: &Sample, specs: &[Spec], runner: &Runner) -> Result<Vec<(Entry, Fitted)>> {
-    let Some(data) = &sample.data else { return Ok(Vec::new()) };
-    let field = Field::new(specs, data, false, runner)?;
-    let mut fits = Vec::new();
-    for number in 0..field.candidates.len() {
-        runner.check()?;
-        if let Some((fitted, _)) = finished(&field, number, sample, data)? {
-            fits.push((field.entry(number), fitted));
-        }
-    }
-    Ok(fits)
 }

@@ -1,11 +1,10 @@
-//! From trials to scores: lazily when only winners are wanted, and in full otherwise.
+//! From fits to scores: lazily when only winners are wanted, and in full otherwise.
 
-use super::trials::{Arena, Trial};
-use super::Settings;
-use crate::criteria::tournament::{full_round, pairs, Search};
+use super::collection::Collection;
+use super::validation::{FoldFits, Validator};
+use crate::criteria::tournament::{full_round, pairs, LazyTournament};
 use crate::criteria::{comparable, Criterion, Game, Test};
-use crate::sample::folds::{split, Fold, LANES};
-use crate::sample::Sample;
+use crate::sample::folds::{Fold, LANES};
 use crate::Result;
 
 /// The lazy search holds every fold's root masses at once, up to this many.
@@ -19,38 +18,39 @@ pub type Standing = (usize, f64);
 
 /// The folds of one call.
 pub struct Plan {
-    /// One split after another. The pooled criterion adds an empty fold in front, whose training
-    /// set is the whole sample.
-    folds: Vec<Fold>,
-    first: usize,
+    /// One split after another. An empty fold may stand in front, whose training set is the whole
+    /// sample; the pooled criterion needs it.
+    pub folds: Vec<Fold>,
+    /// Where the real folds start.
+    pub first: usize,
     pub per_split: usize,
     pub repeats: usize,
-    theta: f64,
 }
 
 impl Plan {
-    pub fn new(sample: &Sample, arena: &Arena, settings: &Settings) -> Result<Self> {
-        let repeats = settings.splits(arena.data);
-        let mut folds = split(sample, arena.data, settings.split, repeats, settings.seed, arena.runner)?;
-        let (per_split, first) =
-            (folds.len() / repeats, usize::from(arena.criteria.contains(&Criterion::Pooled)));
+    pub fn new(mut folds: Vec<Fold>, repeats: usize, with_whole_sample: bool) -> Self {
+        let (per_split, first) = (folds.len() / repeats, usize::from(with_whole_sample));
         folds.splice(..0, vec![Fold::default(); first]);
-        arena.runner.expect_steps(folds.len() * arena.field.candidates.len());
-        Ok(Self { folds, first, per_split, repeats, theta: settings.theta })
+        Self { folds, first, per_split, repeats }
     }
 }
 
-/// The best candidate of each group under the arena's only criterion. A group lists its
-/// candidates in the order that settles ties.
-pub fn leaders(arena: &Arena, plan: &Plan, groups: &[Vec<usize>]) -> Result<Vec<Standing>> {
-    let (criterion, count) = (arena.criteria[0], arena.field.candidates.len());
-    let fits_in_memory = plan.folds.len() * count * arena.kept_cells() <= MOST_HELD;
-    let Some(test) = criterion.test(plan.theta).filter(|_| fits_in_memory) else {
-        let scores = full_scores(arena, plan)?;
+/// The best candidate of each group under the only criterion. A group lists its candidates in the
+/// order that settles ties.
+pub fn leaders(
+    collection: &Collection,
+    validator: &Validator,
+    plan: &Plan,
+    groups: &[Vec<usize>],
+) -> Result<Vec<Standing>> {
+    let (criterion, count) = (validator.criteria[0], collection.len());
+    let fits_in_memory = plan.folds.len() * count * validator.kept_cells() <= MOST_HELD;
+    let Some(test) = criterion.test(validator.theta).filter(|_| fits_in_memory) else {
+        let scores = full_scores(collection, validator, plan)?;
         return Ok(groups.iter().map(|group| scores.best_among(0, group)).collect());
     };
-    let trials = arena.trials(&plan.folds)?;
-    let folds = &trials[plan.first..];
+    let fits = collection.fit_without(&plan.folds, validator)?;
+    let folds = &fits[plan.first..];
     let pooled = criterion == Criterion::Pooled;
     let play = |round: usize, t: usize, u: usize| {
         if !pooled {
@@ -59,13 +59,13 @@ pub fn leaders(arena: &Arena, plan: &Plan, groups: &[Vec<usize>]) -> Result<Vec<
         let split = &folds[round * plan.per_split..][..plan.per_split];
         let statistic =
             split.iter().map(|fold| Some(fold.play(test, t, u)?.statistic)).sum::<Option<f64>>()?;
-        Some(Game { statistic, ..trials[0].play(test, t, u)? })
+        Some(Game { statistic, ..fits[0].play(test, t, u)? })
     };
-    let mut search = Search::new(count, if pooled { plan.repeats } else { folds.len() }, play);
+    let mut search = LazyTournament::new(count, if pooled { plan.repeats } else { folds.len() }, play);
     let leader = |group: &Vec<usize>| {
-        let always_fitted = |&candidate: &usize| trials.iter().all(|trial| trial.fitted[candidate]);
+        let always_fitted = |&candidate: &usize| fits.iter().all(|fits| fits.fitted[candidate]);
         let contenders: Vec<usize> = group.iter().copied().filter(always_fitted).collect();
-        Ok(search.best_among(&contenders, arena.runner)?.unwrap_or((group[0], f64::INFINITY)))
+        Ok(search.best_among(&contenders, validator.runner)?.unwrap_or((group[0], f64::INFINITY)))
     };
     groups.iter().map(leader).collect()
 }
@@ -74,7 +74,7 @@ pub struct Scores {
     /// For each criterion, in the user's units. Infinite for a candidate that failed in a fold.
     pub columns: Vec<Vec<f64>>,
     /// The same in working units, where no score overflows.
-    working: Vec<Vec<f64>>,
+    pub working: Vec<Vec<f64>>,
     fitted: Vec<bool>,
 }
 
@@ -89,38 +89,53 @@ impl Scores {
     }
 }
 
-/// Every candidate's score under each of the arena's criteria.
-pub fn full_scores(arena: &Arena, plan: &Plan) -> Result<Scores> {
-    let count = arena.field.candidates.len();
-    let per_fold = count * arena.kept_cells().max(count);
+/// Every candidate's score under each criterion.
+pub fn full_scores(collection: &Collection, validator: &Validator, plan: &Plan) -> Result<Scores> {
+    let count = collection.len();
+    let per_fold = count * validator.kept_cells().max(count);
     let at_a_time = if per_fold * STREAMED_FOLDS <= MOST_HELD { STREAMED_FOLDS } else { LANES };
+    let fits = plan.folds.chunks(at_a_time).map(|folds| collection.fit_without(folds, validator));
+    scores_among(&(0..count).collect::<Vec<usize>>(), fits, validator, plan)
+}
+
+/// The scores of some `candidates` when they meet only each other. The `fits` come a few folds at a time.
+pub fn scores_among(
+    candidates: &[usize],
+    fits: impl Iterator<Item = Result<impl AsRef<[FoldFits]>>>,
+    validator: &Validator,
+    plan: &Plan,
+) -> Result<Scores> {
+    let count = candidates.len();
     let mut tallies: Vec<Tally> =
-        arena.criteria.iter().map(|&criterion| Tally::new(criterion, count)).collect();
+        validator.criteria.iter().map(|&criterion| Tally::new(criterion, count)).collect();
     let (mut fitted, mut seen) = (vec![true; count], 0);
-    for folds in plan.folds.chunks(at_a_time) {
-        let trials = arena.trials(folds)?;
-        let nanoseconds = trials.len() * count * count * arena.kept_cells() / 4;
-        let rounds = arena
+    for fits in fits {
+        let fits = fits?;
+        let fits = fits.as_ref();
+        let nanoseconds = fits.len() * count * count * validator.kept_cells() / 4;
+        let rounds = validator
             .runner
-            .map(trials.len(), nanoseconds, |fold| Rounds::play(arena, &trials[fold], plan.theta))?;
-        for (trial, rounds) in trials.iter().zip(&rounds) {
-            fitted.iter_mut().zip(&trial.fitted).for_each(|(always, now)| *always &= now);
+            .map(fits.len(), nanoseconds, |fold| Rounds::play(validator, &fits[fold], candidates))?;
+        for (fits, rounds) in fits.iter().zip(&rounds) {
+            fitted
+                .iter_mut()
+                .zip(candidates)
+                .for_each(|(always, &candidate)| *always &= fits.fitted[candidate]);
             seen += 1;
             for tally in &mut tallies {
                 if seen <= plan.first {
                     tally.start(rounds);
                 } else {
-                    tally.add(trial, rounds, (seen - plan.first) % plan.per_split == 0);
+                    tally.add(fits, candidates, rounds, (seen - plan.first) % plan.per_split == 0);
                 }
             }
         }
     }
     let working: Vec<Vec<f64>> = tallies.iter().map(|tally| tally.means(&fitted)).collect();
-    let scale = arena.data.frame.scale;
     let outward = |(criterion, scores): (&Criterion, &Vec<f64>)| {
-        scores.iter().map(|&score| criterion.rescaled(score, scale)).collect()
+        scores.iter().map(|&score| criterion.rescaled(score, validator.data.frame.scale)).collect()
     };
-    Ok(Scores { columns: arena.criteria.iter().zip(&working).map(outward).collect(), working, fitted })
+    Ok(Scores { columns: validator.criteria.iter().zip(&working).map(outward).collect(), working, fitted })
 }
 
 /// Every game of one fold, in the order of [`pairs`], by each test that is in use.
@@ -130,16 +145,17 @@ struct Rounds {
 }
 
 impl Rounds {
-    fn play(arena: &Arena, trial: &Trial, theta: f64) -> Result<Self> {
+    fn play(validator: &Validator, fits: &FoldFits, candidates: &[usize]) -> Result<Self> {
+        let theta = validator.theta;
         let games = |test: Test| {
-            let in_use = arena.criteria.iter().any(|criterion| criterion.test(theta) == Some(test));
-            let game = |(t, u)| {
+            let in_use = validator.criteria.iter().any(|criterion| criterion.test(theta) == Some(test));
+            let game = |(t, u): (usize, usize)| {
                 if u == 0 {
-                    arena.runner.check()?;
+                    validator.runner.check()?;
                 }
-                Ok(trial.play(test, t, u))
+                Ok(fits.play(test, candidates[t], candidates[u]))
             };
-            pairs(if in_use { trial.fitted.len() } else { 0 }).map(game).collect::<Result<Vec<_>>>()
+            pairs(if in_use { candidates.len() } else { 0 }).map(game).collect::<Result<Vec<_>>>()
         };
         Ok(Self { baraud: games(Test::Baraud)?, birge: games(Test::Birge { theta })? })
     }
@@ -170,11 +186,15 @@ impl Tally {
         self.pooled.iter_mut().flatten().for_each(|game| game.statistic = 0.0);
     }
 
-    fn add(&mut self, trial: &Trial, rounds: &Rounds, ends_split: bool) {
+    fn add(&mut self, fits: &FoldFits, candidates: &[usize], rounds: &Rounds, ends_split: bool) {
         let count = self.sums.len();
         let terms = match self.criterion {
-            Criterion::LeastSquares => trial.least_squares.clone(),
-            Criterion::KullbackLeibler => trial.kullback_leibler.clone(),
+            Criterion::LeastSquares => {
+                candidates.iter().map(|&candidate| fits.least_squares[candidate]).collect()
+            }
+            Criterion::KullbackLeibler => {
+                candidates.iter().map(|&candidate| fits.kullback_leibler[candidate]).collect()
+            }
             Criterion::Baraud => full_round(count, &rounds.baraud),
             Criterion::Birge => full_round(count, &rounds.birge),
             Criterion::Pooled => {

@@ -19,10 +19,12 @@ pub struct Settings<'a> {
 }
 
 impl Settings<'_> {
-    pub(super) fn splits(&self, data: &Data) -> usize {
+    /// An average is far less at the mercy of one split than a winner is.
+    pub(super) fn splits(&self, data: &Data, averages: bool) -> usize {
         match (self.split, self.repeats) {
             (Split::Given(_), _) => 1,
             (_, Some(repeats)) => repeats,
+            _ if averages => 1,
             // Leaving one out gives the same folds every time.
             (Split::Folds(count), None) if data.size < SMALL && (count as f64) < data.size - 0.5 => {
                 (FOLDS_FOR_SMALL / count).max(1)
@@ -33,6 +35,6 @@ impl Settings<'_> {
 
     /// Whether the time that more splits would have taken is free for finer cells.
     pub(super) fn leave_time_to_spare(&self, data: &Data) -> bool {
-        data.size < SMALL && self.splits(data) == 1
+        data.size < SMALL && self.splits(data, false) == 1
     }
 }

@@ -5,10 +5,10 @@ use rand::{Rng, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use vfold_core::criteria::Criterion;
-use vfold_core::estimators::{Scale, Spec};
 use vfold_core::sample::folds::Split;
 use vfold_core::sample::{Input, Support, WHOLE_LINE};
 use vfold_core::select::Settings;
+use vfold_core::select::{Scale, Spec};
 
 const SPECIAL: [f64; 14] = [
     0.0,

@@ -8,11 +8,10 @@ use cases::{Case, Entry};
 use std::collections::BTreeMap;
 use std::panic::{catch_unwind, AssertUnwindSafe};
 use vfold_core::criteria::Criterion;
-use vfold_core::estimators::Spec;
 use vfold_core::law::{Fitted, Shape};
 use vfold_core::runner::Runner;
 use vfold_core::sample::Sample;
-use vfold_core::select::{self, Choice, Table};
+use vfold_core::select::{Choice, Job, Spec, Table};
 use vfold_core::Error;
 
 #[derive(Debug, PartialEq)]
@@ -33,15 +32,12 @@ fn require(holds: bool, promise: &'static str) -> Verdict {
 fn answer(case: &Case, threads: usize) -> Result<Answer, Error> {
     let (runner, settings) = (&Runner::unwatched(threads), &case.settings());
     let (sample, specs) = (&Sample::prepare(case.input(), Spec::needs(&case.specs), runner)?, &case.specs);
+    let job = Job { sample, specs, criteria: &[case.criterion], settings, runner };
     Ok(match case.entry {
-        Entry::Choose => {
-            Answer::Choice(Box::new(select::choose(sample, specs, case.criterion, settings, runner)?))
-        }
-        Entry::Bandwidth => {
-            Answer::Bandwidth(select::bandwidth(sample, specs, case.criterion, settings, runner)?.0)
-        }
-        Entry::Breaks => Answer::Breaks(select::breaks(sample, specs, case.criterion, settings, runner)?),
-        Entry::Scores => Answer::Scores(select::scores(sample, specs, Criterion::ALL, settings, runner)?),
+        Entry::Choose => Answer::Choice(Box::new(job.choose()?)),
+        Entry::Bandwidth => Answer::Bandwidth(job.bandwidth()?.0),
+        Entry::Breaks => Answer::Breaks(job.breaks()?),
+        Entry::Scores => Answer::Scores(Job { criteria: Criterion::ALL, ..job }.scores()?),
     })
 }
 
@@ -127,7 +123,11 @@ fn every_call_gives_a_valid_answer_or_a_typed_error() {
 #[test]
 fn row_order_and_threads_change_nothing() {
     for_each_case(1000, Case::awkward, |case| {
-        require(answer(case, 1) == answer(&case.reversed(), 2), "same answer")
+        // As text, where a missing parameter equals itself.
+        require(
+            format!("{:?}", answer(case, 1)) == format!("{:?}", answer(&case.reversed(), 2)),
+            "same answer",
+        )
     });
 }
 

@@ -138,7 +138,7 @@ impl Bracket {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::estimators::testing::normal;
+    use crate::testing::normal;
 
     #[test]
     fn ranks_are_those_of_a_full_sort() {
