@@ -7,8 +7,8 @@ foldwise_criteria <- c("baraud", "birge")
 
 shared_arguments <- alist(
   criterion = "baraud", V = 5, theta = 1 / 4, folds = NULL, holdout = NULL, repeats = NULL,
-  seed = 1, weights = NULL, bounds = c(-Inf, Inf), resolution = NULL, na.rm = FALSE,
-  threads = getOption("vfoldrobust.threads", 2)
+  seed = 1, weights = NULL, counts = NULL, bounds = c(-Inf, Inf), resolution = NULL, atoms = NULL,
+  na.rm = FALSE, threads = getOption("vfoldrobust.threads", 2)
 )
 
 # Gives `f` those of the shared arguments that it lacks, after its `...`.
@@ -28,7 +28,7 @@ check_request <- function(frame, call, defaults = default_request) {
     check_names(given, names(frame))
   }
   na.rm <- any(given == "na.rm") && check_flag(frame$na.rm, "na.rm")
-  request <- c(check_rows(frame$x, frame$weights, frame$folds, na.rm), defaults)
+  request <- c(check_rows(frame$x, na.rm, frame$weights, frame$counts, frame$folds), defaults)
   request$threads <- check_count(frame$threads, "threads", 1, limits$threads)
   for (name in given) {
     request[[name]] <- switch(name,
@@ -40,6 +40,7 @@ check_request <- function(frame, call, defaults = default_request) {
       seed = check_seed(frame$seed),
       bounds = check_bounds(frame$bounds, request$template),
       resolution = if (!is.null(frame$resolution)) check_unit(frame$resolution, request$template),
+      atoms = check_atoms(frame$atoms, request$template),
       next
     )
   }
@@ -68,9 +69,23 @@ check_bounds <- function(bounds, template) {
   as.double(bounds)
 }
 
+# Rust finds the atoms if given NULL, and otherwise takes only those listed.
+check_atoms <- function(atoms, template) {
+  if (is.null(atoms) || isTRUE(atoms)) {
+    return(NULL)
+  }
+  atoms <- if (isFALSE(atoms)) double() else as_numbers(atoms, "atoms", template)
+  if (!all(is.finite(atoms))) {
+    abort("argument", "`atoms` must be finite values, NULL to find them, or FALSE for none.")
+  }
+  sort(atoms)
+}
+
 check_unit <- function(resolution, template) {
-  if (inherits(resolution, "difftime") && is.object(template)) {
-    resolution <- as.double(resolution, units = time_unit(template))
+  if (is.object(resolution)) {
+    lengths <- if (is.object(template)) .difftime(double(), time_unit(template)) else template
+    # A step is a difference, which matters for degrees Celsius.
+    resolution <- diff(as_numbers(resolution * rep(0:1, each = length(resolution)), "resolution", lengths))
   }
   check_number(resolution, "resolution", 0)
 }
@@ -90,7 +105,7 @@ check_split <- function(request, has_v) {
     }
     request$folds <- number_folds(request$folds, request$criterion)
   } else if (has_v) {
-    n <- length(request$x)
+    n <- observations(request)
     check_fold_count(min(request$V, n), "V", n, request$criterion, request$repeats)
   }
   request

@@ -16,7 +16,8 @@ check_bandwidths <- function(bw) {
     return(NULL)
   }
   check_candidate_count(length(bw))
-  if (length(bw) == 0L || !(is.numeric(bw) || is.character(bw) || is.list(bw))) {
+  bw <- without_wide_integers(bw)
+  if (length(bw) == 0L || inherits(bw, "units") || !(is.numeric(bw) || is.character(bw) || is.list(bw))) {
     abort_bandwidth(bw)
   }
   bw <- unname(lapply(bw, check_bandwidth))
@@ -24,6 +25,7 @@ check_bandwidths <- function(bw) {
 }
 
 check_bandwidth <- function(bw) {
+  bw <- without_wide_integers(bw)
   if (length(bw) != 1L || !(is.numeric(bw) || is.character(bw))) {
     abort_bandwidth(bw)
   }
@@ -51,7 +53,7 @@ evaluate_rules <- function(specs, request) {
   if (!any(has_rules)) {
     return(specs)
   }
-  x <- continuous_values(request$x, from_rust(rust_atoms(request)))
+  x <- continuous_values(all_values(request), from_rust(rust_atoms(request)))
   rules <- unique(unlist(lapply(specs[has_rules], function(spec) Filter(is.character, spec$grid))))
   values <- vapply(rules, apply_rule, 0, x)
   specs[has_rules] <- lapply(specs[has_rules], function(spec) {

@@ -47,7 +47,11 @@ prepare_specs <- function(candidates, request) {
   size <- function(spec) if (is.null(spec$grid)) 20L else length(spec$grid)
   check_candidate_count(sum(vapply(specs, size, 0L)))
   lapply(evaluate_rules(specs, request), function(spec) {
-    if (spec$family == "custom") with_trainer(spec, request) else spec
+    if (spec$family != "custom") {
+      return(spec)
+    }
+    check_listable(request)
+    with_trainer(spec, request)
   })
 }
 

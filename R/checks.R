@@ -8,7 +8,8 @@ limits <- list(
 
 # One finite number from `min` to `max`; with `open`, strictly between them.
 check_number <- function(x, name, min = -Inf, max = Inf, whole = FALSE, open = FALSE) {
-  is_number <- is.numeric(x) && length(x) == 1L && is.finite(x)
+  x <- without_wide_integers(x)
+  is_number <- is.numeric(x) && !inherits(x, "units") && length(x) == 1L && is.finite(x)
   if (is_number && (!whole || x == trunc(x))) {
     inside <- if (open) x > min && x < max else x >= min && x <= max
     if (inside) {
@@ -19,6 +20,11 @@ check_number <- function(x, name, min = -Inf, max = Inf, whole = FALSE, open = F
     "argument", "`", name, "` must be one ", if (whole) "whole" else "finite", " number",
     describe_range(min, max, open), ", not ", describe_value(x), "."
   )
+}
+
+# Comparisons with an integer64 would round the other side.
+without_wide_integers <- function(x) {
+  if (inherits(x, "integer64")) as.double(x) else x
 }
 
 # A whole number from `min` up to one of the stated `limits`.

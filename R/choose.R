@@ -45,7 +45,7 @@ bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ..
     specs <- evaluate_rules(specs, request)
   }
   choice <- from_rust(rust_bandwidth(request, specs))
-  if (choice$only_atoms) {
+  if (choice$is_constant) {
     warn(
       "constant", "`x` has no spread to smooth, only repeated values, so the bandwidth is ",
       "arbitrary. `vfold_density()` reports such values as atoms."
@@ -78,6 +78,12 @@ bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ..
 #' @export
 vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular", "best"), ...) {
   request <- check_request(environment(), match.call())
+  if (is.table(x) && identical(sys.function(sys.parent()), graphics::hist.default)) {
+    abort(
+      "data", "`hist()` counts the entries of a table, not the values that they count. ",
+      "Give it the values, as in `hist(rep(as.numeric(names(x)), x), vfold_breaks)`."
+    )
+  }
   families <- switch(check_choice(type, c("regular", "irregular", "best"), "type"),
     regular = "histogram",
     irregular = "irregular",
@@ -120,10 +126,12 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' 1. Rows that are missing (with `na.rm = TRUE`) or of weight 0 are dropped.
 #' 2. The recording unit is found, and each rounded value is spread over its cell. No default
 #'    candidate has features finer than the unit.
-#' 3. Atoms are set aside, and come back in the fit as point masses. A value is an atom if it has at
-#'    least five rows, three times as many as its neighbours predict, and so many that a Poisson
-#'    test rejects chance at the level 0.001, divided by the number of distinct values.
-#' 4. Ties that remain, such as duplicated rows, go to one fold together.
+#' 3. A sample on a few uneven values, such as a price list, is a discrete law: each value is an atom.
+#' 4. Heaps, such as too many multiples of 5, are rows that were rounded to a wider unit. They are
+#'    spread over their wider cells, so the fit is the law before rounding.
+#' 5. A value with far more rows than its neighbours, heaping and copied rows can explain is an atom.
+#'    Atoms are set aside, and come back in the fit as point masses.
+#' 6. Ties that remain, such as duplicated rows, go to one fold together.
 #'
 #' The result depends neither on the order of the rows nor on the number of threads. Choosing does
 #' not use or change R's random stream.
@@ -133,7 +141,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #'
 #' | What | At most |
 #' |---|---|
-#' | values in `x` | 2e9, or 1e8 in a `table` |
+#' | values in `x`, with their counts | 2e9; 1e8 counted ones for `est_custom()` or a rule in `bw` |
 #' | candidates | 2,000, where a default grid counts as 20 |
 #' | `V`, and `V` times `repeats` | 100,000 |
 #' | `V` under `"baraud"` and `"birge"` | 20, or n / 25 if that is more |
@@ -163,7 +171,12 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #'   folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
 #'   with `folds` or `holdout`, and for [est_auto()] by itself.
 #' @param seed A whole number that picks the split.
-#' @param weights Sampling weights, on any scale. They count in the choice as well as in the fit.
+#' @param weights Sampling weights, on any scale. They count in the choice as well as in the fit. If
+#'   each row holds a different value of a well-filled lattice, they are read as a table's counts.
+#' @param counts How many observations each row stands for, as whole numbers. Unlike `weights`, they
+#'   set the size of the sample.
+#' @param atoms The values that are point masses, and no others. `NULL` finds them, and `FALSE` allows
+#'   none.
 #' @param bounds The known ends of the support. They count in the choice as well as in the fit.
 #' @param resolution The unit to which `x` was rounded. `NULL` detects it. 0 takes the values as
 #'   exact, ties included.
@@ -178,6 +191,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #'     is `NA` if the sample is all atoms.
 #'   * `resolution`: the recording unit, or 0 if there is none.
 #'   * `atoms`: a data frame of the `value` and `mass` of each atom.
+#'   * `heaps`: a data frame of each wider `unit` that some rows were rounded to, and their `share`.
 #'   * `format`: the number of this layout. Later versions of the package will still read it.
 #'
 #'   Its other fields serve the methods, and may change. A kernel fit of up to 20,000 values keeps

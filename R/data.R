@@ -14,10 +14,19 @@ as_column <- function(x, name) {
   if (inherits(x, "POSIXlt")) {
     return(as.POSIXct(x))
   }
+  if (isS4(x) && inherits(x, c("Duration", "Period", "Interval"))) {
+    return(.difftime(as.double(x), "secs"))
+  }
   if (!is.numeric(x) && !inherits(x, c("Date", "POSIXct", "difftime"))) {
     abort("data", "`", name, "` ", explain_type(x))
   }
   x
+}
+
+# A class may keep its numbers in its own way, as integer64 does, or declare some of them missing.
+plain_numbers <- function(x) {
+  numbers <- as.double(x)
+  if (is.object(x)) replace(numbers, is.na(x), NA) else numbers
 }
 
 explain_type <- function(x) {
@@ -34,8 +43,8 @@ explain_type <- function(x) {
   }
 }
 
-# The values of a one-way table, each repeated by its count.
-expand_table <- function(x) {
+# The values of a one-way table.
+table_values <- function(x) {
   if (length(dim(x)) != 1L) {
     abort("data", "`x` is a table of ", length(dim(x)), " factors. Give a one-way table.")
   }
@@ -48,10 +57,7 @@ expand_table <- function(x) {
   if (!all(is.finite(counts) & counts >= 0 & counts == trunc(counts))) {
     abort("data", "`x` is a table, but not of counts. Give its values as `x`, with `weights`.")
   }
-  if (sum(counts) > limits$table_total) {
-    abort_limit("The total of the table `x`", sum(counts), limits$table_total)
-  }
-  rep(values, counts)
+  values
 }
 
 # An empty vector that remembers the class of `x`, with its time zone or units.
@@ -62,6 +68,8 @@ template_of <- function(x) {
     .POSIXct(double(), attr(x, "tzone"))
   } else if (inherits(x, "difftime")) {
     .difftime(double(), units(x))
+  } else if (inherits(x, "units")) {
+    structure(double(), measure = attr(x, "units"))
   } else {
     double()
   }
@@ -85,10 +93,13 @@ as_numbers <- function(x, name, template = double()) {
     return(as.double(x))
   }
   x <- as_column(x, name)
-  from <- time_unit(template_of(x))
   to <- time_unit(template)
+  if (inherits(x, "units") || !is.null(attr(template, "measure")) && inherits(x, "difftime")) {
+    return(converted(x, name, template))
+  }
+  from <- time_unit(template_of(x))
   if (is.null(from) || is.null(to)) {
-    return(as.double(x))
+    return(plain_numbers(x))
   }
   if (inherits(x, "difftime") != inherits(template, "difftime")) {
     abort(
@@ -99,26 +110,92 @@ as_numbers <- function(x, name, template = double()) {
   as.double(.difftime(as.double(x), from), units = to)
 }
 
-# The rows that count, as list(x, weights, folds, template). Rust finds NA and Inf in its first
-# pass, so plain doubles are neither read nor copied here.
-check_rows <- function(x, weights, folds, na.rm) {
-  template <- double()
-  if (!is.double(x) || !is.null(attributes(x))) {
-    x <- if (is.table(x)) expand_table(x) else as_column(x, "x")
-    template <- template_of(x)
+# Quantities of the units package, in the unit of the data. Its methods do the work.
+converted <- function(x, name, template) {
+  measure <- attr(template, "measure")
+  if (is.null(measure) && !is.object(template)) {
+    return(as.double(x))
   }
-  if (length(x) > limits$values) {
-    abort_limit("The length of `x`", length(x), limits$values)
+  refuse <- function(...) {
+    wanted <- if (is.null(measure)) time_unit(template) else as.character(measure)
+    abort(
+      "data", "`", name, "` is in ", as.character(units(x)), ", but the data are in ", wanted,
+      ". Convert it, or give plain numbers in that unit."
+    )
   }
-  rows <- list(x = as.double(x), template = template)
+  if (is.null(measure) || !inherits(x, "units")) {
+    refuse()
+  }
+  as.double(tryCatch(`units<-`(x, measure), error = refuse))
+}
+
+# The rows that count, as list(x, weights, counts, folds, template). Rust finds NA and Inf in its
+# first pass, so plain doubles are neither read nor copied here.
+check_rows <- function(x, na.rm, weights = NULL, counts = NULL, folds = NULL) {
+  rows <- list(x = x, template = double())
+  if (is.table(x)) {
+    rows <- table_rows(x, weights, counts, folds)
+  } else if (!is.double(x) || !is.null(attributes(x))) {
+    x <- as_column(x, "x")
+    rows <- list(x = plain_numbers(x), template = template_of(x))
+  }
+  n <- length(rows$x)
+  if (n > limits$values) {
+    abort_limit("The length of `x`", n, limits$values)
+  }
   if (!is.null(weights)) {
-    rows$weights <- check_weights(weights, length(x), na.rm)
+    rows$weights <- check_weights(weights, "weights", n, na.rm)
+  }
+  if (!is.null(counts)) {
+    rows$counts <- check_counts(counts, n, na.rm)
   }
   if (!is.null(folds)) {
-    check_one_per_row(folds, "folds", length(x))
+    check_one_per_row(folds, "folds", n)
     rows$folds <- folds
   }
-  if (na.rm || !is.null(weights)) drop_idle_rows(rows, na.rm) else rows
+  if (na.rm || length(rows) > 2L) {
+    rows <- drop_idle_rows(rows, na.rm)
+  }
+  if (observations(rows) > limits$values) {
+    abort_limit("The total of `counts`, or of the table `x`,", observations(rows), limits$values)
+  }
+  rows
+}
+
+observations <- function(rows) {
+  if (is.null(rows$counts)) length(rows$x) else sum(rows$counts)
+}
+
+# Each value as often as it was seen.
+all_values <- function(rows) {
+  if (is.null(rows$counts)) {
+    return(rows$x)
+  }
+  check_listable(rows)
+  rep(rows$x, rows$counts)
+}
+
+check_listable <- function(rows) {
+  if (sum(rows$counts) > limits$table_total) {
+    abort_limit("The total of the counts, for a step that lists them,", sum(rows$counts), limits$table_total)
+  }
+}
+
+# Weights and folds go with a table's observations, not with its cells.
+table_rows <- function(x, weights, counts, folds) {
+  if (!is.null(counts)) {
+    abort("counts", "`x` is a table, which has its own counts. Leave `counts` out.")
+  }
+  rows <- list(x = table_values(x), template = double(), counts = as.double(x))
+  if (is.null(weights) && is.null(folds)) rows else list(x = all_values(rows), template = double())
+}
+
+check_counts <- function(counts, n, na.rm) {
+  counts <- check_weights(counts, "counts", n, na.rm)
+  if (any(abs(counts - round(counts)) > 1e-6, na.rm = TRUE)) {
+    abort("counts", "`counts` has fractions. Give whole numbers, or use `weights`.")
+  }
+  round(counts)
 }
 
 check_one_per_row <- function(values, name, n) {
@@ -130,27 +207,30 @@ check_one_per_row <- function(values, name, n) {
   }
 }
 
-check_weights <- function(weights, n, na.rm) {
-  check_one_per_row(weights, "weights", n)
+check_weights <- function(weights, name, n, na.rm) {
+  check_one_per_row(weights, name, n)
   if (!is.numeric(weights)) {
-    abort("weights", "`weights` must be numbers, not ", describe_value(weights), ".")
+    abort(name, "`", name, "` must be numbers, not ", describe_value(weights), ".")
   }
+  weights <- plain_numbers(weights)
   if (!na.rm && anyNA(weights)) {
-    abort("weights", "`weights` has missing values. Remove those rows, or set `na.rm = TRUE`.")
+    abort(name, "`", name, "` has missing values. Remove those rows, or set `na.rm = TRUE`.")
   }
   if (min(weights, 0, na.rm = TRUE) < 0 || max(weights, 0, na.rm = TRUE) == Inf) {
-    abort("weights", "`weights` has negative or infinite values. Give finite weights from 0 up.")
+    abort(name, "`", name, "` has negative or infinite values. Give finite ", name, " from 0 up.")
   }
-  as.double(weights)
+  weights
 }
 
 drop_idle_rows <- function(rows, na.rm) {
   keep <- if (na.rm && anyNA(rows$x)) !is.na(rows$x) else TRUE
-  if (!is.null(rows$weights) && !isTRUE(min(rows$weights, 1) > 0)) {
-    keep <- keep & !is.na(rows$weights) & rows$weights > 0
+  for (amounts in list(rows$weights, rows$counts)) {
+    if (!isTRUE(min(amounts, 1) > 0)) {
+      keep <- keep & !is.na(amounts) & amounts > 0
+    }
   }
   if (!all(keep)) {
-    columns <- c("x", "weights", "folds")
+    columns <- setdiff(names(rows), "template")
     rows[columns] <- lapply(rows[columns], `[`, keep)
   }
   rows

@@ -306,7 +306,8 @@ check_grid <- function(grid, name, min, limit = Inf, whole = TRUE) {
     return(NULL)
   }
   check_candidate_count(length(grid))
-  if (!is.numeric(grid) || length(grid) == 0L) {
+  grid <- without_wide_integers(grid)
+  if (!is.numeric(grid) || inherits(grid, "units") || length(grid) == 0L) {
     abort("candidates", "`", name, "` must be numbers, or NULL, not ", describe_value(grid), ".")
   }
   valid <- is.finite(grid) & grid >= min & (!whole | grid == trunc(grid))

@@ -132,7 +132,7 @@ plot_height <- function(fit, xlim) {
   edges <- seq(min(xlim), max(xlim), length.out = 201L)
   share <- 1 - sum(fit$atoms$mass)
   averages <- share * diff(pvfold(edges, smooth)) / diff(edges)
-  typical <- stats::median(dvfold(qvfold(stats::ppoints(100L), smooth), fit))
+  typical <- stats::median(dvfold(qvfold(stats::ppoints(100L), smooth), fit, atoms = FALSE))
   top <- max(visible_curve(fit, range(xlim))$y)
   min(top, max(2 * averages, 4 * typical, na.rm = TRUE))
 }
@@ -143,7 +143,7 @@ visible_curve <- function(fit, window) {
   ends <- pmin(pmax(support, window[1L]), window[2L])
   own <- fit$x[fit$x > ends[1L] & fit$x < ends[2L]]
   x <- sort(c(own, seq(ends[1L], ends[2L], length.out = 512L)))
-  y <- dvfold(x, fit)
+  y <- dvfold(x, fit, atoms = FALSE)
   # The density drops to zero where the support ends.
   drops <- ends == support
   list(
@@ -154,7 +154,7 @@ visible_curve <- function(fit, window) {
 
 draw_bars <- function(fit, window, ...) {
   knots <- fit$shape$knots
-  heights <- dvfold(knots[-1L] - diff(knots) / 2, fit)
+  heights <- dvfold(knots[-1L] - diff(knots) / 2, fit, atoms = FALSE)
   # Devices cannot draw a bar that reaches millions of widths off the page.
   knots <- pmin(pmax(knots, window[1L]), window[2L])
   visible <- diff(knots) > 0

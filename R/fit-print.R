@@ -18,6 +18,7 @@ print.vfold_density <- function(x, digits = 4, ...) {
   say("Winner:", c(x$label, description))
   say("Chosen:", describe_contest(x))
   say("Rounding:", describe_rounding(x, digits))
+  say("Heaps:", describe_heaps(x, digits))
   say("Atoms:", describe_atoms(x, digits))
   say("Bounds:", if (any(is.finite(x$bounds))) describe_bounds(x, digits))
   say("Quartiles:", toString(format_values(quartiles, x$template, digits)))
@@ -43,8 +44,13 @@ describe_rounding <- function(fit, digits) {
   unit <- paste(c(step, sub(if (step == "1") "s$" else "$", "", time_unit(fit$template))), collapse = " ")
   paste0(
     if (fit$resolution_varies) "to a step that varies, up to about " else "to a unit of ", unit,
-    "; each value is spread over its cell"
+    if (length(fit$shape$mass) > 0L) "; each value is spread over its cell"
   )
+}
+
+describe_heaps <- function(fit, digits) {
+  units <- vapply(fit$heaps$unit, format, "", digits = digits)
+  sprintf("%s of the values were rounded to steps of %s", format_share(fit$heaps$share), units)
 }
 
 describe_atoms <- function(fit, digits, most = 5L) {
@@ -115,7 +121,7 @@ summary.vfold_density <- function(object, x = NULL, ...) {
     families <- families[order(-families$weight), ]
   }
   rownames(families) <- NULL
-  values <- if (is.null(x)) object$values else check_rows(x, NULL, NULL, na.rm = TRUE)$x
+  values <- if (is.null(x)) object$values else all_values(check_rows(x, na.rm = TRUE))
   bandwidths <- if (!is.na(object$bw)) c(chosen = object$bw, peer_bandwidths(values))
   structure(
     list(fit = object, families = families, bandwidths = bandwidths),

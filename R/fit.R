@@ -16,12 +16,13 @@ new_fit <- function(choice, request, call) {
   leaders <- entry_table(choice$leaders$entries, choice$specs)
   leaders$score <- as.double(unlist(choice$leaders$scores))
   leaders$weight <- choice$leaders$weights
-  keeps_values <- !is.na(choice$bw) && length(request$x) <= most_kept_values
+  n <- as.integer(observations(request))
+  keeps_values <- !is.na(choice$bw) && n <= most_kept_values
   fit <- list(
     x = choice$x,
     y = choice$y,
     bw = choice$bw,
-    n = length(request$x),
+    n = n,
     call = call,
     data.name = deparse(call$x, width.cutoff = 500L, nlines = 1L),
     has.na = FALSE,
@@ -37,12 +38,13 @@ new_fit <- function(choice, request, call) {
     leaders = leaders,
     resolution = choice$resolution,
     resolution_varies = choice$resolution_varies,
+    heaps = structure(list2DF(choice$heaps[c("unit", "share")]), origin = choice$heaps$origin),
     range = choice$range,
     bounds = request$bounds,
     atoms = list2DF(choice$law$atoms),
     shape = choice$law$shape,
     template = request$template,
-    values = if (keeps_values) sort(request$x),
+    values = if (keeps_values) sort(all_values(request)),
     format = fit_format
   )
   structure(fit, class = c("vfold_density", "density"))
@@ -74,8 +76,10 @@ check_fit <- function(fit) {
 #'
 #' The density, distribution function, quantile function and random draws of a fit.
 #'
-#' A fit is a continuous part and, sometimes, atoms. `dvfold()` is the density of the continuous part,
-#' whose integral is 1 less the mass of the atoms. The other three count the atoms too: `qvfold(p)` is
+#' A fit is a continuous part and, sometimes, atoms. `dvfold()` is a likelihood: exactly at an atom it
+#' adds the atom's mass over the recording unit, or the mass itself if the data are exact. With
+#' `atoms = FALSE` it is the density of the continuous part, whose integral is 1 less the mass of the
+#' atoms. The other three always count the atoms: `qvfold(p)` is
 #' the least \eqn{q} at which `pvfold(q)` reaches \eqn{p}. `rvfold()` draws by inversion from R's
 #' random stream, so [set.seed()] governs it.
 #'
@@ -93,6 +97,7 @@ check_fit <- function(fit) {
 #' @param n The number of draws, or a vector whose length is that number.
 #' @param fit A result of [vfold_density()].
 #' @param log,log.p Whether densities and probabilities are logarithms.
+#' @param atoms Whether the density counts the atoms.
 #' @param lower.tail Whether probabilities are \eqn{P(X \le q)}{P(X <= q)}, rather than \eqn{P(X > q)}.
 #' @return A vector. Quantiles and draws keep the class, time zone and units of the data. A density
 #'   of dates is per day, and one of times is per second.
@@ -106,9 +111,13 @@ check_fit <- function(fit) {
 #' qvfold(c(0.05, 0.95), fit)
 #' rvfold(5, fit)
 #' @export
-dvfold <- function(x, fit, log = FALSE) {
+dvfold <- function(x, fit, log = FALSE, atoms = TRUE) {
   check_fit(fit)
-  heights <- from_rust(rust_fit_density(fit, as_points(x, "x", fit$template)))
+  points <- as_points(x, "x", fit$template)
+  heights <- from_rust(rust_fit_density(fit, points))
+  if (check_flag(atoms, "atoms") && length(fit$atoms$value) > 0L) {
+    heights <- heights + atom_masses(points, fit) / if (isTRUE(fit$resolution > 0)) fit$resolution else 1
+  }
   shaped_like(if (check_flag(log, "log")) base::log(heights) else heights, x)
 }
 
@@ -166,7 +175,8 @@ shaped_like <- function(values, x) {
 #'
 #' @param object,x A result of [vfold_density()].
 #' @param newdata Points: plain numbers, or values of the class of the data.
-#' @param type Whether to give the density or the distribution function.
+#' @param type The `"density"`, the `"cdf"`, or the `"mass"`: the chance that a value is recorded as
+#'   `newdata`, with rounding, heaps and atoms. For counts, that is the probability mass function.
 #' @param probs Probabilities.
 #' @param names Whether to name the quantiles by their percentages.
 #' @param nsim The number of samples.
@@ -185,18 +195,22 @@ shaped_like <- function(values, x) {
 #' simulate(fit, nsim = 2, seed = 1, n = 3)
 #' head(as.data.frame(fit))
 #' @export
-predict.vfold_density <- function(object, newdata = object$x, type = c("density", "cdf"), ...) {
+predict.vfold_density <- function(object, newdata = object$x, type = c("density", "cdf", "mass"), ...) {
   check_no_dots(..., .known = c("newdata", "type"))
-  type <- check_choice(type, c("density", "cdf"), "type")
-  evaluate <- if (type == "density") dvfold else pvfold
-  evaluate(as_points(newdata, "newdata", object$template), object)
+  points <- as_points(newdata, "newdata", object$template)
+  switch(check_choice(type, c("density", "cdf", "mass"), "type"),
+    density = dvfold(points, object, atoms = !missing(newdata)),
+    cdf = pvfold(points, object),
+    mass = recorded_masses(points, check_fit(object))
+  )
 }
 
 #' @rdname predict.vfold_density
 #' @export
 quantile.vfold_density <- function(x, probs = seq(0, 1, 0.25), names = TRUE, ...) {
   check_no_dots(..., .known = c("probs", "names"))
-  if (!is.numeric(probs) || any(probs < 0 | probs > 1, na.rm = TRUE)) {
+  probs <- without_wide_integers(probs)
+  if (!is.numeric(probs) || is.object(probs) || any(probs < 0 | probs > 1, na.rm = TRUE)) {
     abort("argument", "`probs` must be numbers from 0 to 1.")
   }
   quantiles <- qvfold(as.double(probs), x)

@@ -5,7 +5,7 @@ layer_defaults <- list(candidates = NULL, bounds = c(-Inf, Inf), n = 512, trim =
 
 kernel_params <- c("bw", "kernel", "adjust")
 
-fit_params <- setdiff(names(shared_arguments), c("folds", "weights", "bounds", "na.rm"))
+fit_params <- setdiff(names(shared_arguments), c("folds", "weights", "counts", "bounds", "na.rm"))
 
 layer_settings <- function(params) {
   params <- Filter(Negate(is.null), params)

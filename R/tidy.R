@@ -21,7 +21,7 @@ tidy.vfold_density <- function(x, ...) {
   points <- sort(union(fit$x, fit$atoms$value))
   data.frame(
     x = restore_class(points, fit$template),
-    y = dvfold(points, fit),
+    y = dvfold(points, fit, atoms = FALSE),
     cdf = pvfold(points, fit),
     atom = atom_masses(points, fit)
   )
@@ -36,9 +36,4 @@ glance.vfold_density <- function(x, ...) {
     "resolution"
   )
   data.frame(fit[fields], atoms = nrow(fit$atoms), atom_mass = sum(fit$atoms$mass), nobs = fit$n)
-}
-
-# The mass of the atom at each of the `points`, or 0.
-atom_masses <- function(points, fit) {
-  c(0, fit$atoms$mass)[match(points, fit$atoms$value, nomatch = 0L) + 1L]
 }

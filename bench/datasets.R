@@ -1,8 +1,9 @@
-# Runs every numeric column of the datasets and MASS packages through the three entry points,
+# Runs every numeric column of six packages through the three entry points,
 # lists broken promises, and draws contact sheets.
 # Usage: Rscript bench/datasets.R [DIRECTORY FOR THE SHEETS]
 
 source("bench/common.R")
+source("tests/testthat/helper-looks.R")
 
 numeric_columns <- function(object, name) {
   if (is.table(object) || inherits(object, "dist")) {
@@ -41,6 +42,8 @@ broken_promises <- function(run) {
   same <- function(a, b) isTRUE(all.equal(a, b, tolerance = 1e-6))
   kept <- c(
     silent = !run$warned,
+    possible = all(dvfold(x, fit) > 0),
+    agrees = misfit(x, fit, max(unit, fit$heaps$unit)) < 2.5,
     mass = abs(area + sum(fit$atoms$mass) - 1) < 0.02 && all(fit$y >= 0),
     floor = run$bw > 0 && run$bw >= 0.6 * unit * (1 - 1e-9),
     cover = min(run$breaks) <= min(x) && max(x) <= max(run$breaks),
@@ -66,7 +69,7 @@ draw_panel <- function(run, name) {
   graphics::title(paste0(name, "\n", facts), cex.main = 1, font.main = 1)
 }
 
-columns <- c(columns_of("datasets"), columns_of("MASS"))
+columns <- do.call(c, lapply(c("datasets", "MASS", "survival", "boot", "nlme", "ggplot2"), columns_of))
 columns <- Filter(function(x) length(unique(x)) > 1, columns[!duplicated(columns)])
 runs <- lapply(columns, run_column)
 broken <- Filter(length, lapply(runs, broken_promises))

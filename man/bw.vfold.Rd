@@ -17,8 +17,10 @@ bw.vfold(
   repeats = NULL,
   seed = 1,
   weights = NULL,
+  counts = NULL,
   bounds = c(-Inf, Inf),
   resolution = NULL,
+  atoms = NULL,
   na.rm = FALSE,
   threads = getOption("vfoldrobust.threads", 2)
 )
@@ -53,12 +55,19 @@ with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}}
 
 \item{seed}{A whole number that picks the split.}
 
-\item{weights}{Sampling weights, on any scale. They count in the choice as well as in the fit.}
+\item{weights}{Sampling weights, on any scale. They count in the choice as well as in the fit. If
+each row holds a different value of a well-filled lattice, they are read as a table's counts.}
+
+\item{counts}{How many observations each row stands for, as whole numbers. Unlike \code{weights}, they
+set the size of the sample.}
 
 \item{bounds}{The known ends of the support. They count in the choice as well as in the fit.}
 
 \item{resolution}{The unit to which \code{x} was rounded. \code{NULL} detects it. 0 takes the values as
 exact, ties included.}
+
+\item{atoms}{The values that are point masses, and no others. \code{NULL} finds them, and \code{FALSE} allows
+none.}
 
 \item{na.rm}{Whether to drop rows whose value or weight is missing. Otherwise they are an error.}
 

@@ -7,7 +7,7 @@
 \alias{rvfold}
 \title{The fitted distribution}
 \usage{
-dvfold(x, fit, log = FALSE)
+dvfold(x, fit, log = FALSE, atoms = TRUE)
 
 pvfold(q, fit, lower.tail = TRUE, log.p = FALSE)
 
@@ -21,6 +21,8 @@ rvfold(n, fit)
 \item{fit}{A result of \code{\link[=vfold_density]{vfold_density()}}.}
 
 \item{log, log.p}{Whether densities and probabilities are logarithms.}
+
+\item{atoms}{Whether the density counts the atoms.}
 
 \item{lower.tail}{Whether probabilities are \eqn{P(X \le q)}{P(X <= q)}, rather than \eqn{P(X > q)}.}
 
@@ -36,8 +38,10 @@ of dates is per day, and one of times is per second.
 The density, distribution function, quantile function and random draws of a fit.
 }
 \details{
-A fit is a continuous part and, sometimes, atoms. \code{dvfold()} is the density of the continuous part,
-whose integral is 1 less the mass of the atoms. The other three count the atoms too: \code{qvfold(p)} is
+A fit is a continuous part and, sometimes, atoms. \code{dvfold()} is a likelihood: exactly at an atom it
+adds the atom's mass over the recording unit, or the mass itself if the data are exact. With
+\code{atoms = FALSE} it is the density of the continuous part, whose integral is 1 less the mass of the
+atoms. The other three always count the atoms: \code{qvfold(p)} is
 the least \eqn{q} at which \code{pvfold(q)} reaches \eqn{p}. \code{rvfold()} draws by inversion from R's
 random stream, so \code{\link[=set.seed]{set.seed()}} governs it.
 

@@ -7,7 +7,7 @@
 \alias{as.data.frame.vfold_density}
 \title{Predict, summarise by quantiles, or simulate from a fit}
 \usage{
-\method{predict}{vfold_density}(object, newdata = object$x, type = c("density", "cdf"), ...)
+\method{predict}{vfold_density}(object, newdata = object$x, type = c("density", "cdf", "mass"), ...)
 
 \method{quantile}{vfold_density}(x, probs = seq(0, 1, 0.25), names = TRUE, ...)
 
@@ -20,7 +20,8 @@
 
 \item{newdata}{Points: plain numbers, or values of the class of the data.}
 
-\item{type}{Whether to give the density or the distribution function.}
+\item{type}{The \code{"density"}, the \code{"cdf"}, or the \code{"mass"}: the chance that a value is recorded as
+\code{newdata}, with rounding, heaps and atoms. For counts, that is the probability mass function.}
 
 \item{...}{Must be empty, except that \code{as.data.frame()} ignores it.}
 

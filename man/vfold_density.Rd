@@ -16,8 +16,10 @@ vfold_density(
   repeats = NULL,
   seed = 1,
   weights = NULL,
+  counts = NULL,
   bounds = c(-Inf, Inf),
   resolution = NULL,
+  atoms = NULL,
   na.rm = FALSE,
   threads = getOption("vfoldrobust.threads", 2)
 )
@@ -51,12 +53,19 @@ with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}}
 
 \item{seed}{A whole number that picks the split.}
 
-\item{weights}{Sampling weights, on any scale. They count in the choice as well as in the fit.}
+\item{weights}{Sampling weights, on any scale. They count in the choice as well as in the fit. If
+each row holds a different value of a well-filled lattice, they are read as a table's counts.}
+
+\item{counts}{How many observations each row stands for, as whole numbers. Unlike \code{weights}, they
+set the size of the sample.}
 
 \item{bounds}{The known ends of the support. They count in the choice as well as in the fit.}
 
 \item{resolution}{The unit to which \code{x} was rounded. \code{NULL} detects it. 0 takes the values as
 exact, ties included.}
+
+\item{atoms}{The values that are point masses, and no others. \code{NULL} finds them, and \code{FALSE} allows
+none.}
 
 \item{na.rm}{Whether to drop rows whose value or weight is missing. Otherwise they are an error.}
 
@@ -73,6 +82,7 @@ can show it.
 is \code{NA} if the sample is all atoms.
 \item \code{resolution}: the recording unit, or 0 if there is none.
 \item \code{atoms}: a data frame of the \code{value} and \code{mass} of each atom.
+\item \code{heaps}: a data frame of each wider \code{unit} that some rows were rounded to, and their \code{share}.
 \item \code{format}: the number of this layout. Later versions of the package will still read it.
 }
 
@@ -115,9 +125,11 @@ them. They vary a little with \code{seed}, as the split does.
 \item Rows that are missing (with \code{na.rm = TRUE}) or of weight 0 are dropped.
 \item The recording unit is found, and each rounded value is spread over its cell. No default
 candidate has features finer than the unit.
-\item Atoms are set aside, and come back in the fit as point masses. A value is an atom if it has at
-least five rows, three times as many as its neighbours predict, and so many that a Poisson
-test rejects chance at the level 0.001, divided by the number of distinct values.
+\item A sample on a few uneven values, such as a price list, is a discrete law: each value is an atom.
+\item Heaps, such as too many multiples of 5, are rows that were rounded to a wider unit. They are
+spread over their wider cells, so the fit is the law before rounding.
+\item A value with far more rows than its neighbours, heaping and copied rows can explain is an atom.
+Atoms are set aside, and come back in the fit as point masses.
 \item Ties that remain, such as duplicated rows, go to one fold together.
 }
 
@@ -129,7 +141,7 @@ not use or change R's random stream.
 
 Past one of these, the call is refused at once.\tabular{ll}{
    What \tab At most \cr
-   values in \code{x} \tab 2e9, or 1e8 in a \code{table} \cr
+   values in \code{x}, with their counts \tab 2e9; 1e8 counted ones for \code{est_custom()} or a rule in \code{bw} \cr
    candidates \tab 2,000, where a default grid counts as 20 \cr
    \code{V}, and \code{V} times \code{repeats} \tab 100,000 \cr
    \code{V} under \code{"baraud"} and \code{"birge"} \tab 20, or n / 25 if that is more \cr

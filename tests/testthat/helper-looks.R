@@ -20,9 +20,9 @@ rough_beside_density <- function(x, fit) {
 }
 
 # The Kolmogorov distance of a fit from its own data, beyond half a rounding cell, times sqrt(n).
-misfit <- function(x, fit) {
+misfit <- function(x, fit, cell = fit$resolution) {
   x <- sort(x)
-  slack <- fit$resolution / 2 + 1e-12 * abs(x)
+  slack <- cell / 2 + 1e-12 * (abs(x) + IQR(x)) + 1e-300
   levels <- seq_along(x) / length(x)
   sqrt(length(x)) * max(levels - pvfold(x + slack, fit), pvfold(x - slack, fit) - levels + 1 / length(x))
 }

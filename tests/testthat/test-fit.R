@@ -21,7 +21,9 @@ test_that("a fit does not hold a large sample, even through do.call()", {
 test_that("a fit saved in format 1 opens, and predicts the same", {
   saved <- readRDS(test_path("fixtures", "format-1.rds"))
   expect_equal(saved$fit$format, 1)
-  expect_equal(predict(saved$fit, saved$points), saved$density, tolerance = 1e-12)
+  expect_equal(dvfold(saved$points, saved$fit, atoms = FALSE), saved$density, tolerance = 1e-12)
+  off_atoms <- !saved$points %in% saved$fit$atoms$value
+  expect_equal(predict(saved$fit, saved$points)[off_atoms], saved$density[off_atoms], tolerance = 1e-12)
   expect_equal(predict(saved$fit, saved$points, "cdf"), saved$cdf, tolerance = 1e-12)
   expect_equal(qvfold(1:9 / 10, saved$fit), saved$deciles, tolerance = 1e-9)
   expect_output(print(summary(saved$fit)), "Atoms")

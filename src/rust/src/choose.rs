@@ -6,7 +6,7 @@ use crate::session::{to_r, watched, Fields};
 use extendr_api::prelude::*;
 use vfold_core::criteria::Criterion;
 use vfold_core::sample::folds::Split;
-use vfold_core::sample::{Input, Rounding, Sample};
+use vfold_core::sample::{Heap, Input, Rounding, Sample};
 use vfold_core::select::{Entry, Job, Settings, Spec, Table};
 use vfold_core::Result;
 
@@ -19,6 +19,8 @@ fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) 
         let input = Input {
             values: request.numbers("x").unwrap_or_default(),
             weights: request.numbers("weights"),
+            counts: request.numbers("counts"),
+            atoms: request.numbers("atoms"),
             bounds: (bounds[0], bounds[1]),
             resolution: request.number("resolution"),
         };
@@ -64,6 +66,15 @@ fn table_to_r(Table { entries, scores, weights }: Table) -> List {
     list!(entries = entries_to_r(entries.iter()), scores = List::from_values(scores), weights = weights)
 }
 
+fn heaps_to_r(heaps: &[Heap]) -> List {
+    let column = |of: fn(&Heap) -> f64| heaps.iter().map(of).collect_robj();
+    list!(
+        unit = column(|heap| heap.unit),
+        share = column(|heap| heap.weight),
+        origin = column(|heap| heap.origin)
+    )
+}
+
 #[extendr]
 fn rust_atoms(request: Robj) -> Robj {
     run(&request, &List::new(0).into(), |job| {
@@ -75,7 +86,7 @@ fn rust_atoms(request: Robj) -> Robj {
 fn rust_bandwidth(request: Robj, candidates: Robj) -> Robj {
     run(&request, &candidates, |job| {
         let (bw, at_edge) = job.bandwidth()?;
-        Ok(list!(bw = bw, at_edge = at_edge, only_atoms = job.sample.data.is_none()))
+        Ok(list!(bw = bw, at_edge = at_edge, is_constant = job.sample.range.0 == job.sample.range.1))
     })
 }
 
@@ -103,6 +114,7 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
             repeats = choice.repeats as i32,
             at_edge = choice.at_edge,
             range = [job.sample.range.0, job.sample.range.1],
+            heaps = heaps_to_r(&job.sample.heaps),
             resolution = job.sample.rounding.unit(),
             resolution_varies = matches!(job.sample.rounding, Rounding::Varying(_))
         ))

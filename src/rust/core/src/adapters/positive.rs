@@ -4,8 +4,11 @@ use super::{Adapter, View};
 use crate::law::{BoxedLaw, Law};
 use crate::sample::{Data, Side};
 
-/// The observations' worth of mass that may lie below zero: just under one half.
-const ALLOWANCE: f64 = 0.47;
+/// The mass that may lie below zero: just under half an observation's. Where zero itself was
+/// recorded, as in counts, the cell of zero already reaches into the negatives.
+fn allowance(data: &Data) -> f64 {
+    (if data.holds_zero() { 0.15 } else { 0.47 }) / data.rows()
+}
 
 /// Where the data crowd against zero, any fall would be a step, so the support stops there.
 /// Otherwise a law that spills is tapered.
@@ -19,7 +22,7 @@ impl Adapter for Positive {
         if Side::Lower.reaches(data, floor) && fifth_value - floor < 0.1 * data.spread() {
             view.data.to_mut().support.0 = floor;
         } else {
-            let allowed = ALLOWANCE / view.data.rows();
+            let allowed = allowance(data);
             view.on_return(move |law| match law.cdf(&[floor])[0] {
                 leak if leak > allowed => {
                     Box::new(Tapered { law, square: leak * leak * (leak / allowed - 1.0) })
@@ -33,7 +36,7 @@ impl Adapter for Positive {
 
 /// Whether [`Positive`] would have to change this law.
 pub fn leaks_below_zero(law: &dyn Law, data: &Data) -> bool {
-    data.floor().is_some_and(|floor| law.cdf(&[floor])[0] > ALLOWANCE / data.rows())
+    data.floor().is_some_and(|floor| law.cdf(&[floor])[0] > allowance(data))
 }
 
 /// Each level u of a law becomes u³ / (u² + c²), scaled to end at 1. That moves the mass below

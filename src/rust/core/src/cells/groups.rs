@@ -63,6 +63,7 @@ pub(super) fn cuts(data: &Data, pieces: usize) -> Vec<usize> {
     let mut cuts = even.clone();
     for pair in even.windows(2) {
         cut_at_gaps(data, pair[0]..pair[1], 3, &mut cuts);
+        cut_at_bumps(data, pair[0]..pair[1], 4, &mut cuts);
     }
     for step in even.windows(4).filter_map(|near| step_within(data, [near[0], near[1], near[2], near[3]])) {
         cuts.extend([step.saturating_sub(BESIDE_STEP), step, data.blocks.len().min(step + BESIDE_STEP)]);
@@ -84,6 +85,30 @@ fn cut_at_gaps(data: &Data, range: Range<usize>, depth: usize, cuts: &mut Vec<us
         cuts.push(widest);
         cut_at_gaps(data, range.start..widest, depth - 1, cuts);
         cut_at_gaps(data, widest..range.end, depth - 1, cuts);
+    }
+}
+
+/// A group of a large sample can hide a narrow peak. This cuts where its distribution function strays
+/// farthest from a line, if Kuiper's statistic is one that chance would hardly ever give.
+fn cut_at_bumps(data: &Data, range: Range<usize>, depth: usize, cuts: &mut Vec<usize>) {
+    let (start, weight) = (data.before[range.start], data.before[range.end] - data.before[range.start]);
+    if depth == 0 || range.len() < 3 || weight * data.size < 60.1 {
+        return;
+    }
+    let (lo, hi) = (data.blocks[range.start].lo, data.blocks[range.end - 1].hi);
+    let excess = |cut: usize| (data.before[cut] - start) / weight - (border(data, cut) - lo) / (hi - lo);
+    let (mut least, mut most) = ((0.0, range.start), (0.0, range.end));
+    for (excess, cut) in (range.start + 1..range.end).map(|cut| (excess(cut), cut)) {
+        least = if excess < least.0 - 1e-9 { (excess, cut) } else { least };
+        most = if excess > most.0 + 1e-9 { (excess, cut) } else { most };
+    }
+    if (most.0 - least.0) * (weight * data.size).sqrt() > 3.01 {
+        let places = [range.start, least.1.min(most.1), least.1.max(most.1), range.end];
+        // The bump and its shoulders, in enough parts to show its width.
+        let length = places[2] - places[1];
+        let around = places[1].saturating_sub(length)..data.blocks.len().min(places[2] + length);
+        cuts.extend(around.step_by(length.div_ceil(6).max(1)).chain(places));
+        places.windows(2).for_each(|part| cut_at_bumps(data, part[0]..part[1], depth - 1, cuts));
     }
 }
 

@@ -3,15 +3,16 @@
 use super::data::Block;
 use super::duplicates::common_divisor;
 use super::lattice::{alike, misfit};
+use super::noise::RELATIVE_NOISE;
 use super::rounding::{Rounding, SUCCESSIVE};
-use crate::numeric::{midpoint, order_statistic};
+use crate::numeric::order_statistic;
 use special::Gamma;
 
 /// An atom has at least this many rows, and this many times what its neighbours predict.
 const LEAST_ROWS: u32 = 5;
 const EXCESS: f64 = 3.0;
 
-/// The chance of finding any atom in a sample that has none.
+/// About the chance of finding any atom in a sample that has none.
 const LEVEL: f64 = 1e-3;
 
 /// Values on each side that predict a count, and that tell how common ties are.
@@ -47,37 +48,85 @@ pub fn take_off_lattice(blocks: &mut Vec<Block>, rounding: Rounding) -> Vec<Bloc
     atoms.into_iter().rev().map(|i| blocks.remove(i)).collect()
 }
 
-/// Takes out the values that stand out. One between two successive values would leave a notch,
-/// so its cell stays, filled like theirs.
-pub fn take_outstanding(blocks: &mut Vec<Block>, rounding: Rounding) -> Vec<Block> {
+/// Whether the sample lies on a few uneven values. Draws from a density would seldom tie, and
+/// rounded ones would fill the steps between. Copies of a sample's rows look the same, so the values
+/// must be few beside their rows, and not all copied alike.
+pub fn is_discrete(blocks: &[Block], rounding: Rounding) -> bool {
+    let (values, rows) = (blocks.len() as f64, blocks.iter().map(|block| f64::from(block.rows)).sum::<f64>());
+    if rows < values * (0.5 * values).max(4.0) || matches!(rounding, Rounding::Varying(_)) {
+        return false;
+    }
+    let is_common = |block: &Block| block.is_tie() && block.rows >= 3;
+    let pairs = || blocks.windows(2).filter(|pair| pair.iter().all(is_common));
+    let apart = pairs().filter(|pair| pair[1].at - pair[0].at > SUCCESSIVE * rounding.unit()).count();
+    let all_alike = blocks.iter().all(|block| block.rows == blocks[0].rows);
+    let is_stacked =
+        common_divisor(blocks).is_some() || all_alike && (values >= 10.0 || rounding == Rounding::Exact);
+    let mostly_common = 3 * blocks.iter().filter(|block| is_common(block)).count() >= 2 * blocks.len();
+    mostly_common && apart > 0 && 4 * apart >= pairs().count() && !is_stacked
+}
+
+/// Takes out the values that stand out. The data reach over `end_cover` of the first and last cells.
+pub fn take_outstanding(blocks: &mut Vec<Block>, rounding: Rounding, end_cover: f64) -> Vec<Block> {
     if blocks.len() < 2 || !blocks.iter().any(could_be_atom) {
         return Vec::new();
     }
     let values = Values::new(blocks, rounding);
     let atoms: Vec<usize> =
-        (0..blocks.len()).filter(|&i| could_be_atom(&blocks[i]) && values.stands_out(i)).collect();
-    let taken = atoms.iter().map(|&i| blocks[i]).collect();
-    if !atoms.is_empty() {
-        let is_ordinary = |i: usize| atoms.binary_search(&i).is_err();
-        let between_ordinary = |i: usize| {
-            [i.wrapping_sub(1), i + 1].iter().all(|&j| values.are_successive(i, j) && is_ordinary(j))
-        };
-        let remainder = |i: usize| match is_ordinary(i) {
-            true => Some(blocks[i]),
-            false => between_ordinary(i).then(|| filling(blocks[i].at, &blocks[i - 1], &blocks[i + 1])),
-        };
-        *blocks = (0..blocks.len()).filter_map(remainder).collect();
+        (0..blocks.len()).filter(|&i| could_be_atom(&blocks[i]) && values.stands_out(i, end_cover)).collect();
+    take(blocks, &atoms, rounding)
+}
+
+/// Takes out those of the sorted `values` that the sample has.
+pub fn take_declared(blocks: &mut Vec<Block>, values: &[f64], rounding: Rounding) -> Vec<Block> {
+    let place = |&value: &f64| {
+        let noise = RELATIVE_NOISE * value.abs();
+        let next = blocks.partition_point(|block| block.at < value - noise);
+        blocks
+            .get(next)
+            .is_some_and(|block| block.lo == block.hi && block.at <= value + noise)
+            .then_some(next)
+    };
+    let mut atoms: Vec<usize> = values.iter().filter_map(place).collect();
+    atoms.dedup();
+    take(blocks, &atoms, rounding)
+}
+
+/// An atom between two successive values would leave a notch, so its cell keeps as many rows as
+/// theirs hold, and the atom has the rest.
+fn take(blocks: &mut Vec<Block>, atoms: &[usize], rounding: Rounding) -> Vec<Block> {
+    if atoms.is_empty() {
+        return Vec::new();
     }
+    let values = Values::new(blocks, rounding);
+    let is_bridge = |i: usize, j: usize| values.are_successive(i, j) && atoms.binary_search(&j).is_err();
+    let kept = |&i: &usize| {
+        let usual = || (0.5 * values.copies * (values.rows(i - 1) + values.rows(i + 1))) as u32;
+        let rows = if is_bridge(i, i.wrapping_sub(1)) && is_bridge(i, i + 1) { usual() } else { 0 };
+        rows.min(blocks[i].rows - 1)
+    };
+    let kept: Vec<u32> = atoms.iter().map(kept).collect();
+    let split = |(&i, kept): (&usize, u32)| {
+        let whole = blocks[i];
+        blocks[i] = whole.part(kept);
+        whole.part(whole.rows - kept)
+    };
+    let taken = atoms.iter().zip(kept).map(split).collect();
+    blocks.retain(|block| block.rows > 0);
     taken
+}
+
+/// A stray code far away does not lengthen a scale.
+fn is_short_scale(blocks: &[Block], unit: f64) -> bool {
+    let clusters = blocks.chunk_by(|a, b| b.at - a.at < SHORT_SCALE * unit);
+    let main = clusters
+        .max_by_key(|cluster| cluster.len())
+        .filter(|cluster| cluster.len() > 1.max(blocks.len().saturating_sub(3)));
+    main.is_some_and(|main| main[main.len() - 1].at - main[0].at < SHORT_SCALE * unit)
 }
 
 fn could_be_atom(block: &Block) -> bool {
     block.is_tie() && block.rows >= LEAST_ROWS
-}
-
-fn filling(at: f64, below: &Block, above: &Block) -> Block {
-    let block = Block::point(at, midpoint(below.weight, above.weight), (below.rows + above.rows) / 2);
-    Block { units: (below.units + above.units) / 2, ..block }
 }
 
 struct Values<'a> {
@@ -85,6 +134,7 @@ struct Values<'a> {
     rounding: Rounding,
     /// Whether most values stand next to each other on a lattice, so that ties are expected.
     is_dense: bool,
+    is_short_scale: bool,
     /// How many times the whole sample was stacked on itself.
     copies: f64,
 }
@@ -92,7 +142,13 @@ struct Values<'a> {
 impl<'a> Values<'a> {
     fn new(blocks: &'a [Block], rounding: Rounding) -> Self {
         let copies = common_divisor(blocks).map_or(1.0, f64::from);
-        let mut values = Self { blocks, rounding, is_dense: false, copies };
+        let mut values = Self {
+            blocks,
+            rounding,
+            is_dense: false,
+            is_short_scale: is_short_scale(blocks, rounding.unit()),
+            copies,
+        };
         let successive = (1..blocks.len()).filter(|&i| values.are_successive(i - 1, i)).count();
         values.is_dense = 2 * successive >= blocks.len() - 1;
         values
@@ -101,7 +157,12 @@ impl<'a> Values<'a> {
     /// The rows at one value. For a bin, those at a typical value in it.
     fn rows(&self, i: usize) -> f64 {
         let block = &self.blocks[i];
-        f64::from(block.rows) / if block.lo < block.hi { f64::from(block.units) } else { self.copies }
+        let values = match self.rounding.unit() {
+            _ if block.lo == block.hi => self.copies,
+            0.0 => f64::from(block.units),
+            unit => (block.width() / unit + 1.0).min(f64::from(block.units)),
+        };
+        f64::from(block.rows) / values
     }
 
     /// False if `j` is past an end.
@@ -121,19 +182,22 @@ impl<'a> Values<'a> {
         (i.saturating_sub(reach)..self.blocks.len().min(i + reach + 1)).filter(move |&j| j != i)
     }
 
-    fn stands_out(&self, i: usize) -> bool {
-        let range = self.blocks[self.blocks.len() - 1].at - self.blocks[0].at;
-        let (rows, by_trend) = (self.rows(i), self.trend(i));
-        if range < SHORT_SCALE * self.rounding.unit() || rows < EXCESS * by_trend {
+    fn stands_out(&self, i: usize, end_cover: f64) -> bool {
+        let is_end = i == 0 || i + 1 == self.blocks.len();
+        let cover = if is_end { end_cover } else { 1.0 };
+        let (rows, by_trend) = (self.rows(i), cover * self.trend(i));
+        if self.is_short_scale || rows < EXCESS * by_trend {
             return false;
         }
-        let expected = self.typical_count(i).max(by_trend).max(1.0);
+        let expected = (cover * self.typical_count(i)).max(by_trend).max(1.0);
         if rows < EXCESS * expected {
             return false;
         }
-        let level = LEVEL / self.blocks.len() as f64;
+        // Zeros, detection limits and top codes lie at the ends, which need no allowance for the search.
+        let level = LEVEL / if is_end { 1.0 } else { 2.0 * self.blocks.len() as f64 };
         // The prediction is itself a count, so it is raised by its standard error.
-        let as_a_count = (expected + expected.sqrt()).inc_gamma(rows) < level;
+        let clump = self.clump(i);
+        let as_a_count = ((expected + (clump * expected).sqrt()) / clump).inc_gamma(rows / clump) < level;
         let as_copies = || self.chance_as_copies(i) < level;
         // Ties are counts on a dense lattice, and copies elsewhere, unless next to another value.
         match (self.is_dense, by_trend > 0.0) {
@@ -142,6 +206,14 @@ impl<'a> Values<'a> {
             (false, true) => as_a_count && as_copies(),
             (false, false) => as_copies(),
         }
+    }
+
+    /// How many rows move together, as copies do, by the noise in the counts around a value. A
+    /// steep slope looks like noise too, hence the limit.
+    fn clump(&self, i: usize) -> f64 {
+        let counts: Vec<f64> = self.neighbours(i, AROUND / 2).map(|j| self.rows(j)).collect();
+        let chi_square = |pair: &[f64]| ((pair[0] - pair[1]).powi(2) / (pair[0] + pair[1])).min(8.0);
+        (counts.windows(2).map(chi_square).sum::<f64>() / counts.len() as f64).clamp(1.0, 3.0)
     }
 
     /// The median count near a value. On a dense lattice, values many cells away stand in for

@@ -72,6 +72,12 @@ impl Block {
         Self { lo: at, hi: at, at, ..all }
     }
 
+    /// Some of its `rows`.
+    pub(super) fn part(self, rows: u32) -> Self {
+        let share = f64::from(rows) / f64::from(self.rows);
+        Self { rows, ..self.heavier(share).discounted(share) }
+    }
+
     pub(super) fn heavier(self, factor: f64) -> Self {
         Self { weight: self.weight * factor, ..self }
     }
@@ -87,6 +93,10 @@ impl Block {
         let (lo, hi) = if self.lo < self.hi { (map(self.lo), map(self.hi)) } else { (at, at) };
         Self { lo, hi, at, ..*self }
     }
+}
+
+pub fn total_weight(blocks: &[Block]) -> f64 {
+    blocks.iter().map(|block| block.weight).sum()
 }
 
 /// Kish's effective count of weights with this sum and sum of squares.
@@ -165,6 +175,11 @@ impl Data {
     pub fn floor(&self) -> Option<f64> {
         let zero = self.frame.inward(0.0);
         (self.blocks[0].at >= zero).then(|| (zero - 0.5 * self.unit).min(self.min()))
+    }
+
+    /// Whether the least value is the user's zero.
+    pub fn holds_zero(&self) -> bool {
+        self.floor().is_some() && self.min() <= self.frame.inward(0.0)
     }
 
     pub fn rows(&self) -> f64 {

@@ -1,7 +1,7 @@
 //! Tells ties that are copies of one row from those that rounding makes.
 
 use super::data::Block;
-use super::lattice::alike;
+use super::lattice::{alike, fourth_difference, CHI_SQUARE_MEDIAN};
 use super::rounding::Rounding;
 use crate::numeric::order_statistic;
 
@@ -97,6 +97,28 @@ pub fn independent_share(mut values: Vec<Block>) -> f64 {
     values.iter().map(rows).sum::<f64>() / values.iter().map(Block::noise).sum::<f64>()
 }
 
+/// How many times the noise in a large sample's bins exceeds that of independent rows.
+pub fn copies_in_bins(bins: &[Block]) -> f64 {
+    // Each bin reaches halfway to the next. This is its density, and the variance of that.
+    let density = |near: &[Block]| {
+        let width = 0.5 * (near[2].lo + near[1].hi - near[1].lo - near[0].hi);
+        (rows(&near[1]) / width, rows(&near[1]) / width / width)
+    };
+    let chi_square = |near: &[Block]| {
+        let [below, own, above] = [0, 1, 2].map(|first| density(&near[first..first + 3]));
+        (own.0 - 0.5 * (below.0 + above.0)).powi(2) / (own.1 + 0.25 * (below.1 + above.1))
+    };
+    let is_filled = |near: &&[Block]| near.iter().all(|bin| rows(bin) >= WELL_FILLED);
+    let mut squares: Vec<f64> =
+        bins.windows(5).filter(is_filled).map(chi_square).filter(|square| square.is_finite()).collect();
+    if squares.len() < STRETCH {
+        return 1.0;
+    }
+    Some(order_statistic(&mut squares, 0.5) / CHI_SQUARE_MEDIAN)
+        .filter(|&copies| copies > LEAST_INFLATION)
+        .unwrap_or(1.0)
+}
+
 fn rows(block: &Block) -> f64 {
     f64::from(block.rows)
 }
@@ -109,8 +131,8 @@ fn touch(pair: &[Block]) -> bool {
 /// lattice is so fine that ties must be copies.
 fn copies_on_lattice(cells: &[Block]) -> f64 {
     let total: f64 = cells.iter().map(rows).sum();
-    let rows_in_touch: f64 = cells.windows(2).filter(|pair| touch(pair)).map(|pair| rows(&pair[0])).sum();
-    let sparse = 2.0 * rows_in_touch < total - rows(&cells[cells.len() - 1]);
+    let alone = cells.chunk_by(Block::touches).filter(|run| run.len() == 1);
+    let sparse = 3.0 * alone.flatten().map(rows).sum::<f64>() > total;
     let well_filled = !sparse && total >= WELL_FILLED * cells.len() as f64;
     if well_filled && is_row_of_peaks(cells, total) {
         return 1.0;
@@ -158,20 +180,13 @@ fn inflation_of_pairs(cells: &[Block]) -> f64 {
 
 /// The mean chi-square of fourth differences of root counts, which ignore any smooth shape.
 fn inflation_of_differences(cells: &[Block]) -> f64 {
-    const WEIGHTS: [f64; 5] = [1.0, -4.0, 6.0, -4.0, 1.0];
-    /// The sum of the weights' squares, times the variance of the root of a Poisson count.
-    const POISSON_VARIANCE: f64 = 70.0 * 0.25;
-    const CHI_SQUARE_MEDIAN: f64 = 0.455;
     /// The variance that each square adds to their sum, given how successive ones overlap.
     const VARIANCE_OF_SQUARE: f64 = 5.3;
     const LEAST_DIFFERENCES: usize = 16;
-    let chi_square = |run: &[Block]| {
-        let difference: f64 = run.iter().zip(WEIGHTS).map(|(cell, weight)| weight * rows(cell).sqrt()).sum();
-        difference * difference / POISSON_VARIANCE
-    };
+    let chi_square = |run: &[Block]| fourth_difference(run, rows).powi(2);
     let is_even =
         |run: &&[Block]| run.windows(2).all(|pair| touch(pair) && alike(pair[0].width(), pair[1].width()));
-    let mut squares: Vec<f64> = cells.windows(WEIGHTS.len()).filter(is_even).map(chi_square).collect();
+    let mut squares: Vec<f64> = cells.windows(5).filter(is_even).map(chi_square).collect();
     if squares.len() < LEAST_DIFFERENCES {
         return 1.0;
     }

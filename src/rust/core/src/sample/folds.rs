@@ -180,8 +180,8 @@ fn given(sample: &Sample, data: &Data, labels: &[usize], runner: &Runner) -> Res
             runner.check()?;
         }
         if let Some(block) = sample.locate(data, row) {
-            held.entry((label, block)).or_default().add(sample.rows.weight(row));
-            totals[block].add(sample.rows.weight(row));
+            held.entry((label, block)).or_default().add(sample.weight(row));
+            totals[block].add(sample.weight(row));
         }
     }
     let mut shares: Vec<(usize, usize, f64)> = held

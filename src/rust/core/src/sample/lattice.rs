@@ -90,6 +90,8 @@ pub fn before_second_rounding(blocks: &[Block], fine: f64) -> Option<f64> {
     const LEAST_MISSING: f64 = 14.0;
     let rows = |run: &[Block]| run.iter().map(|block| f64::from(block.rows)).sum::<f64>();
     let runs = blocks.split(|block| block.rows < WELL_FILLED).max_by(|a, b| rows(a).total_cmp(&rows(b)))?;
+    // A part of the data may fall in line by chance.
+    (2.0 * rows(runs) > rows(blocks)).then_some(())?;
     // A step may be missing towards the ends.
     let run = &runs[runs.len() / 8..runs.len() - runs.len() / 8];
     if run.len() < LEAST_RUN {
@@ -100,7 +102,8 @@ pub fn before_second_rounding(blocks: &[Block], fine: f64) -> Option<f64> {
     let (ratio, empty) = (cells / steps, cells - steps);
     let on_line =
         run.iter().zip(0..).all(|(block, step)| (cell(block) - ratio * f64::from(step)).abs() < 0.99);
-    let missing = empty * rows(run) / (cells + 1.0);
+    // By the emptiest value, since uneven counts leave cells empty more easily.
+    let missing = empty * f64::from(run.iter().map(|block| block.rows).min()?) / ratio;
     (on_line && empty > 1.5 && missing > LEAST_MISSING).then_some(ratio * fine)
 }
 
@@ -184,4 +187,12 @@ pub fn varying(blocks: &[Block], gaps: &[f64], unit: f64) -> Option<f64> {
         seen >= WELL_FILLED * total
     });
     widest.map(|step| step.width)
+}
+
+pub const CHI_SQUARE_MEDIAN: f64 = 0.455;
+
+/// Of the roots of five successive counts, in standard errors if those are Poisson.
+pub fn fourth_difference(run: &[Block], count: impl Fn(&Block) -> f64) -> f64 {
+    let terms = run.iter().zip([1.0, -4.0, 6.0, -4.0, 1.0]).map(|(cell, factor)| factor * count(cell).sqrt());
+    terms.sum::<f64>() / (70.0_f64 / 4.0).sqrt()
 }

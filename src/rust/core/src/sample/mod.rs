@@ -5,25 +5,34 @@ mod data;
 mod detail;
 mod duplicates;
 pub mod folds;
+mod heaps;
 mod lattice;
 mod noise;
+mod recording;
 mod reduce;
 mod rounding;
 mod rows;
 mod side;
+mod tables;
 
 pub use data::{Block, Data, Frame, Support, WHOLE_LINE};
+pub use heaps::Heap;
 pub use reduce::Keep;
 pub use rounding::Rounding;
 pub use side::Side;
 
 use crate::runner::Runner;
 use crate::{Error, Result};
+use data::total_weight;
+use recording::Recording;
 use reduce::Reducer;
 use rows::Rows;
 
 /// Beyond this many spreads from the median, doubles are too coarse to draw a bump.
 const FARTHEST: f64 = 1e13;
+
+/// No more rows than this are sorted to look for heaps, which bounds the time and memory.
+const MOST_SORTED: usize = 4_000_000;
 
 /// Values are centred only when the median is more than this many spreads from zero.
 const LARGE_OFFSET: f64 = 1024.0;
@@ -33,6 +42,10 @@ pub struct Input<'a> {
     pub values: &'a [f64],
     /// Positive and finite, one for each value.
     pub weights: Option<&'a [f64]>,
+    /// How many observations each row stands for: whole, positive, and under 2e9 in all.
+    pub counts: Option<&'a [f64]>,
+    /// Sorted. `None` finds them.
+    pub atoms: Option<&'a [f64]>,
     pub bounds: Support,
     /// The recording unit. `None` detects it; 0 takes the values as exact, ties included.
     pub resolution: Option<f64>,
@@ -40,7 +53,7 @@ pub struct Input<'a> {
 
 impl<'a> Input<'a> {
     pub fn plain(values: &'a [f64]) -> Self {
-        Self { values, weights: None, bounds: WHOLE_LINE, resolution: None }
+        Self { values, weights: None, counts: None, atoms: None, bounds: WHOLE_LINE, resolution: None }
     }
 }
 
@@ -53,36 +66,53 @@ pub struct Atom {
 
 pub struct Sample<'a> {
     rows: Rows<'a>,
+    counts: Option<&'a [f64]>,
     bounds: Support,
     /// All but the atoms; `None` if there is nothing else.
     pub data: Option<Data>,
     /// In the user's units, as are `rounding` and `range`.
     pub atoms: Vec<Atom>,
     pub rounding: Rounding,
+    /// From the finest up, with weights as shares of all but the atoms.
+    pub heaps: Vec<Heap>,
     pub range: (f64, f64),
 }
 
 impl<'a> Sample<'a> {
     pub fn prepare(input: Input<'a>, keep: Keep, runner: &Runner) -> Result<Self> {
         let rows = Rows::new(input.values, input.weights);
-        let range = checked_range(rows, input.bounds, runner)?;
+        let size = input.counts.map_or(rows.len(), |counts| counts.iter().sum::<f64>() as usize);
+        let range = checked_range(rows, size, input.bounds, runner)?;
         let as_given = input.resolution == Some(0.0);
-        let reducer = Reducer::new(rows.len(), keep, !as_given, runner);
-        let mut blocks = match &reducer {
-            Some(reducer) => reducer.blocks(rows, range)?,
-            None => rows.distinct_values(runner)?,
+        let reducer = Reducer::new(size, keep, !as_given, input.atoms.unwrap_or_default(), runner);
+        let (mut blocks, unit_of_bins) = match (input.counts, &reducer) {
+            (Some(counts), _) => (tables::counted_values(rows, counts), None),
+            (None, Some(reducer)) => reducer.blocks(rows, range)?,
+            (None, None) => (rows.distinct_values(runner)?, None),
         };
-        let total = total_weight(&blocks);
-        let (rounding, mut apart) = match as_given {
-            true => (Rounding::Exact, Vec::new()),
-            false => explain_ties(&mut blocks, input.resolution, runner)?,
-        };
+        if rows.is_weighted() && input.counts.is_none() && !as_given {
+            tables::read_weights_as_counts(&mut blocks);
+        }
+        let (total, is_binned) = (total_weight(&blocks), blocks.iter().any(|block| block.lo < block.hi));
+        let mut recording =
+            Recording::explain(&mut blocks, input.resolution.or(unit_of_bins), input.atoms, runner)?;
+        // So many atoms may be heaps, which bins hide.
+        let recounts = is_binned && recording.atoms.len() > 3 && input.atoms.is_none() && size <= MOST_SORTED;
+        if recounts {
+            blocks = rows.distinct_values(runner)?;
+            recording = Recording::explain(&mut blocks, input.resolution, None, runner)?;
+        }
+        let Recording { rounding, mut heaps, atoms: mut apart } = recording;
+        let continuous = total_weight(&blocks);
+        heaps.iter_mut().for_each(|heap| heap.weight /= continuous);
+        heaps.sort_by(|a, b| a.unit.total_cmp(&b.unit));
         let data = bulk(blocks, &mut apart).map(|(mut blocks, median, spread)| {
             let frame = frame_for(median, spread);
             let support = (working_bound(input.bounds.0, frame), working_bound(input.bounds.1, frame));
             let rounding = rounding.in_units_of(frame.scale);
             to_cells(&mut blocks, frame, rounding, support);
-            if !as_given {
+            // Bins that come with a unit are already discounted.
+            if !as_given && (unit_of_bins.is_none() || recounts) {
                 duplicates::discount_duplicates(&mut blocks, rounding);
             }
             if let Some(reducer) = &reducer {
@@ -93,12 +123,18 @@ impl<'a> Sample<'a> {
         });
         apart.sort_by(|a, b| a.at.total_cmp(&b.at));
         let total = if data.is_some() { total } else { total_weight(&apart) };
-        let atoms = apart.iter().map(|block| Atom { value: block.at, mass: block.weight / total }).collect();
-        Ok(Self { rows, bounds: input.bounds, data, atoms, rounding, range })
+        let atom = |run: &[Block]| Atom { value: run[0].at, mass: total_weight(run) / total };
+        let atoms = apart.chunk_by(|a, b| a.at == b.at).map(atom).collect();
+        Ok(Self { rows, counts: input.counts, bounds: input.bounds, data, atoms, rounding, heaps, range })
     }
 
     pub fn bounds(&self) -> Support {
         self.bounds
+    }
+
+    /// A row's weight with its count, as a share of at most 1.
+    fn weight(&self, row: usize) -> f64 {
+        self.rows.weight(row) * self.counts.map_or(1.0, |counts| counts[row] / f64::from(u32::MAX))
     }
 
     /// The block of `data` that holds a row. `None` for an atom.
@@ -115,9 +151,9 @@ impl<'a> Sample<'a> {
     }
 }
 
-fn checked_range(rows: Rows, bounds: Support, runner: &Runner) -> Result<(f64, f64)> {
-    if rows.len() < 2 {
-        return Err(Error::TooFew(rows.len()));
+fn checked_range(rows: Rows, size: usize, bounds: Support, runner: &Runner) -> Result<(f64, f64)> {
+    if size < 2 {
+        return Err(Error::TooFew(size));
     }
     match rows.finite_range(runner)? {
         None if rows.values.iter().any(|value| value.is_nan()) => Err(Error::Missing),
@@ -126,35 +162,6 @@ fn checked_range(rows: Rows, bounds: Support, runner: &Runner) -> Result<(f64, f
         Some((_, hi)) if hi > bounds.1 => Err(Error::OutOfBounds(hi)),
         Some(range) => Ok(range),
     }
-}
-
-fn total_weight(blocks: &[Block]) -> f64 {
-    blocks.iter().map(|block| block.weight).sum()
-}
-
-/// Finds the rounding, unless its `unit` is known, and takes out the atoms.
-fn explain_ties(
-    blocks: &mut Vec<Block>,
-    unit: Option<f64>,
-    runner: &Runner,
-) -> Result<(Rounding, Vec<Block>)> {
-    let rounding_of = |blocks: &[Block]| unit.map_or_else(|| Rounding::detect(blocks), Rounding::Even);
-    noise::merge_float_noise(blocks);
-    runner.check()?;
-    let mut rounding = rounding_of(blocks);
-    runner.check()?;
-    let mut atoms = Vec::new();
-    if unit.is_none() && blocks.iter().any(Block::is_tie) {
-        atoms = atoms::take_off_lattice(blocks, rounding);
-        rounding.absorb_strays(blocks);
-    }
-    atoms.extend(atoms::take_outstanding(blocks, rounding));
-    if !atoms.is_empty() {
-        // An atom, such as half a detection limit, may have hidden the lattice or suggested one.
-        rounding = rounding_of(blocks);
-    }
-    runner.check()?;
-    Ok((rounding, atoms))
 }
 
 /// The blocks that can carry a density, with their median and spread. The others are set `apart`.

@@ -3,7 +3,7 @@
 use super::data::Block;
 
 /// Values that agree to about 13 digits may be one value.
-const RELATIVE_NOISE: f64 = 2e-13;
+pub const RELATIVE_NOISE: f64 = 2e-13;
 
 /// Differences of rounded numbers lose more digits. In a sample with ties, values this close,
 /// as a share of its width, may be one value if at least `LEAST_GROUPS` groups of them are.

@@ -143,7 +143,7 @@ impl Case {
 
     pub fn input(&self) -> Input<'_> {
         let (weights, bounds, resolution) = (self.weights.as_deref(), self.bounds, self.resolution);
-        Input { values: &self.values, weights, bounds, resolution }
+        Input { weights, bounds, resolution, ..Input::plain(&self.values) }
     }
 
     pub fn settings(&self) -> Settings<'_> {

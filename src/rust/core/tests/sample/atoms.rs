@@ -56,10 +56,13 @@ fn an_imputed_mean_is_an_atom() {
 #[test]
 fn an_atom_on_the_lattice_leaves_no_notch() {
     let values = with_copies(&rounded(&normal(0.0, 5.0, 2000, 1), 1.0), 0.0, 2000);
-    assert!(has_atoms(&values, &[0.0]));
-    let data = plain(&values).data.unwrap();
+    let Sample { atoms, data, .. } = plain(&values);
+    let data = data.unwrap();
     let masses = data.masses(&[-1.5, -0.5, 0.5, 1.5].map(|point| data.frame.inward(point)));
-    assert!(is_near(masses[1], (masses[0] + masses[2]) / 2.0, 1e-9));
+    // The cell keeps whole rows, and those are not counted in the atom as well.
+    assert!((masses[1] - (masses[0] + masses[2]) / 2.0).abs() * data.rows() < 0.51);
+    let zeros = values.iter().filter(|&&value| value == 0.0).count() as f64 / 4000.0;
+    assert!(atoms.len() == 1 && is_near(atoms[0].mass + (1.0 - atoms[0].mass) * masses[1], zeros, 1e-9));
 }
 
 #[test]

@@ -122,7 +122,7 @@ fn a_few_knots_follow_a_power_tail() {
 fn averaging_lowers_the_risk() {
     let truth = |x: f64| 1.0 / (1.0 + (-x).exp());
     let (mut single, mut averaged) = (0.0, 0.0);
-    for seed in 0..20 {
+    for seed in 0..100 {
         let values: Vec<f64> = uniform(500, seed).iter().map(|u| (u / (1.0 - u)).ln()).collect();
         let data = prepared(&values, WHOLE_LINE, None);
         let mut path = SplinePath::new(&data, false).unwrap();

@@ -124,6 +124,11 @@ impl Estimate {
         [lower, upper].map(Start::of_power)
     }
 
+    pub fn vanishes_at_zero(&self) -> bool {
+        let is_from_zero = self.axis.is_some() || self.name == NamedLaw::Gamma;
+        is_from_zero && matches!(self.starts()[0], Start::Gently | Start::Steeply)
+    }
+
     pub fn has_corner(&self) -> bool {
         matches!(self.name, NamedLaw::Laplace | NamedLaw::Triangular)
     }

@@ -179,18 +179,25 @@ impl Bins {
     }
 
     /// The bins that may hide an atom or a cluster, or that hold one of the `repeated` values.
-    pub fn crowded(&self, rows_per_bin: f64, repeated: &[f64]) -> Vec<usize> {
+    pub fn crowded(&self, rows_per_bin: f64, unit: f64, repeated: &[f64]) -> Vec<usize> {
         let is_crowded = |&index: &usize| {
             let Bin { lo, hi, .. } = self.bins[index];
             if lo >= hi {
                 return false;
             }
-            let (own, beside) =
-                (self.rows(index), self.rows(index.wrapping_sub(1)).max(self.rows(index + 1)));
+            // On a lattice, a bin may hold one step more than the next.
+            let steps =
+                |bin: &Bin| if unit > 0.0 && bin.rows > 0 { (bin.hi - bin.lo) / unit + 1.0 } else { 1.0 };
+            let scaled = |other: usize| {
+                let ratio = self.bins.get(other).map_or(1.0, |bin| steps(&self.bins[index]) / steps(bin));
+                self.rows(other) * ratio.clamp(1.0, 2.0)
+            };
+            let fuller = |distance: usize| scaled(index.wrapping_sub(distance)).max(scaled(index + distance));
+            // A narrow peak may span a few bins, so the farther ones are compared too.
+            let (own, beside) = (self.rows(index), fuller(1).min(fuller(4)));
             let excess = own - CROWDED_BESIDE * beside;
             let stands_out = excess > 0.0 && excess * excess > 9.0 * own;
-            let is_far_cluster =
-                || own > 4.0 && self.rows(index.wrapping_sub(2)) + beside + self.rows(index + 2) == 0.0;
+            let is_far_cluster = || own > 4.0 && fuller(1) + fuller(2) == 0.0;
             let next_repeated = repeated.get(repeated.partition_point(|&value| value < lo));
             own > CROWDED_OUTRIGHT * rows_per_bin
                 || stands_out

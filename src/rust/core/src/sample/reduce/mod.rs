@@ -8,10 +8,10 @@ mod counts;
 mod middle;
 
 use super::data::Block;
-use super::duplicates::independent_share;
-use super::rounding::SUCCESSIVE;
+use super::duplicates::{copies_in_bins, independent_share};
+use super::rounding::{Rounding, SUCCESSIVE};
 use super::rows::{Rows, Subset, BETWEEN_CHECKS};
-use crate::numeric::{midpoint, whole_units};
+use crate::numeric::{midpoint, sorted_distinct, whole_units};
 use crate::runner::Runner;
 use crate::Result;
 use bins::Layout;
@@ -46,48 +46,61 @@ pub enum Keep {
     Every,
 }
 
+/// Sorted blocks, and the recording unit if some of them are bins that hide it.
+type Reduced = (Vec<Block>, Option<f64>);
+
 pub struct Reducer<'a> {
     keep: Keep,
     rows_per_bin: f64,
     /// Whether repeated values may be copies of one row.
     discounts: bool,
+    /// Sorted values that must have blocks of their own.
+    declared: &'a [f64],
     runner: &'a Runner<'a>,
 }
 
 impl<'a> Reducer<'a> {
     /// `None` for a sample that is kept whole.
-    pub fn new(n: usize, keep: Keep, discounts: bool, runner: &'a Runner<'a>) -> Option<Self> {
+    pub fn new(
+        n: usize,
+        keep: Keep,
+        discounts: bool,
+        declared: &'a [f64],
+        runner: &'a Runner<'a>,
+    ) -> Option<Self> {
         let (size, usual) = (n as f64, 0.25 * (n as f64).sqrt());
         let rows_per_bin = match keep {
             Keep::Coarse => usual.max(size / MOST_COARSE_PARTS),
             Keep::Fine => usual.min(size / LEAST_FINE_PARTS),
             Keep::Every => return None,
         };
-        (n > EXACT_UP_TO).then_some(Self { keep, rows_per_bin, discounts, runner })
+        (n > EXACT_UP_TO).then_some(Self { keep, rows_per_bin, discounts, declared, runner })
     }
 
     /// Sorted blocks for `rows`, whose values span `range`. Bins would hide rounding, atoms and
     /// duplicates, so where values repeat each gets a block of its own, if memory allows.
-    pub fn blocks(&self, rows: Rows, range: (f64, f64)) -> Result<Vec<Block>> {
+    /// Fine, even rounding is binned all the same, and its unit comes with the blocks.
+    pub fn blocks(&self, rows: Rows, range: (f64, f64)) -> Result<Reduced> {
         self.reduce(rows, range, true)
     }
 
-    fn reduce(&self, rows: Rows, range: (f64, f64), may_copy: bool) -> Result<Vec<Block>> {
+    fn reduce(&self, rows: Rows, range: (f64, f64), may_copy: bool) -> Result<Reduced> {
         if rows.len() <= FEW {
-            return rows.distinct_values(self.runner);
+            return Ok((rows.distinct_values(self.runner)?, None));
         }
         let middle = Middle::of(rows, self.runner)?;
-        let mut independent = 1.0;
+        let (mut independent, mut unit) = (1.0, None);
         if middle.has_ties {
             let values = Rows::new(&middle.values, None).distinct_values(self.runner)?;
             let dominant = values.iter().find(|value| 4 * value.rows as usize > middle.values.len());
             let is_coarse = dominant.is_none() && 4 * values.len() < middle.values.len();
             let most = rows.len() / if is_coarse { ROWS_PER_COARSE_VALUE } else { ROWS_PER_VALUE };
-            let most = most.max(ALWAYS_COUNTED);
+            unit = unit_if_even(&values).filter(|_| self.discounts && middle.values.len() > FEW);
+            let most = if unit.is_some() { 4 * FEW } else { most.max(ALWAYS_COUNTED) };
             // If the middle alone has half as many, counting would only fill a large table and fail.
             if 2 * values.len() <= most {
                 if let Some(blocks) = counts::distinct_values(rows, most, self.runner)? {
-                    return Ok(blocks);
+                    return Ok((blocks, None));
                 }
             }
             match dominant {
@@ -96,14 +109,25 @@ impl<'a> Reducer<'a> {
                 _ => {}
             }
         }
-        match Layout::new(&middle, range, rows.len() as f64 / self.rows_per_bin) {
-            Some(layout) => self.binned(rows, layout, independent),
-            None => rows.distinct_values(self.runner),
+        let Some(layout) = Layout::new(&middle, range, rows.len() as f64 / self.rows_per_bin) else {
+            return Ok((rows.distinct_values(self.runner)?, None));
+        };
+        let mut blocks = self.binned(rows, layout, independent, unit.unwrap_or(0.0))?;
+        // The middle may be rounded unlike the rest. Wild values and a code or two do not count.
+        let holds = |&unit: &f64| {
+            let steps = blocks.iter().map(|block| (block.lo - middle.lo) / unit);
+            steps.filter(|steps| steps.abs() < 1e9 && (steps - steps.round()).abs() > 0.05).count() <= 2
+        };
+        let unit = unit.filter(holds);
+        if unit.is_some() && independent == 1.0 {
+            let share = copies_in_bins(&blocks).recip();
+            blocks.iter_mut().for_each(|block| *block = block.discounted(share));
         }
+        Ok((blocks, unit))
     }
 
     /// Gives one very common `value` its own block, and reduces the other rows.
-    fn around(&self, value: f64, rows: Rows, range: (f64, f64)) -> Result<Vec<Block>> {
+    fn around(&self, value: f64, rows: Rows, range: (f64, f64)) -> Result<Reduced> {
         let (mut others, mut own) = (Subset::default(), counts::Count::default());
         for row in 0..rows.len() {
             if row % BETWEEN_CHECKS == 0 {
@@ -115,7 +139,7 @@ impl<'a> Reducer<'a> {
                 others.push(&rows, row);
             }
         }
-        let mut blocks = self.reduce(others.rows(), range, false)?;
+        let (mut blocks, unit) = self.reduce(others.rows(), range, false)?;
         let place = blocks.partition_point(|block| block.at < value);
         blocks.insert(place, own.block(value));
         // A bin that straddles the value stops short of it instead, so that none overlap.
@@ -125,23 +149,26 @@ impl<'a> Reducer<'a> {
         if let Some(above) = blocks.get_mut(place + 1).filter(|above| above.lo < value) {
             above.lo = midpoint(value, above.at);
         }
-        Ok(blocks)
+        Ok((blocks, unit))
     }
 
     /// Only a share of each bin's rows is `independent` of the others.
-    fn binned(&self, rows: Rows, mut layout: Layout, independent: f64) -> Result<Vec<Block>> {
+    fn binned(&self, rows: Rows, mut layout: Layout, independent: f64, unit: f64) -> Result<Vec<Block>> {
         let mut bins = layout.tally(rows, self.runner)?;
         if let Some(finer) = layout.finer(bins.overfilling(self.rows_per_bin), rows.len()) {
             layout = finer;
             bins = layout.tally(rows, self.runner)?;
         }
-        let crowded = bins.crowded(self.rows_per_bin, &counts::often_repeated(rows, self.runner)?);
+        // On a lattice every value is repeated.
+        let repeated = if unit > 0.0 { Vec::new() } else { counts::often_repeated(rows, self.runner)? };
+        let crowded =
+            bins.crowded(self.rows_per_bin, unit, &sorted_distinct([&repeated, self.declared].concat()));
         let crowds = layout.gather(rows, &crowded, self.runner)?;
         let mut crowds = crowded.into_iter().zip(crowds).peekable();
         let mut blocks = Vec::with_capacity(layout.len());
         for (index, bin) in bins.occupied() {
             if let Some((_, crowd)) = crowds.next_if(|(crowded, _)| *crowded == index) {
-                blocks.extend(self.blocks(crowd.rows(), (bin.lo, bin.hi))?);
+                blocks.extend(self.blocks(crowd.rows(), (bin.lo, bin.hi))?.0);
             } else if bin.rows == 2 && bin.lo < bin.hi && !rows.is_weighted() {
                 blocks.extend([bin.lo, bin.hi].map(|value| Block::point(value, 1.0, 1)));
             } else {
@@ -177,6 +204,17 @@ impl<'a> Reducer<'a> {
             joins
         });
     }
+}
+
+/// The unit of some successive `values`, if their counts show no copies, heaps or atoms.
+fn unit_if_even(values: &[Block]) -> Option<f64> {
+    // The first and the last were cut short.
+    let values = values.get(1..values.len() - 1).filter(|values| values.len() >= 4)?;
+    let Rounding::Even(unit) = Rounding::detect(values) else { return None };
+    let steps = (values[values.len() - 1].at - values[0].at) / unit + 1.0;
+    let mean = values.iter().map(|value| f64::from(value.rows)).sum::<f64>() / steps;
+    let is_usual = |value: &Block| f64::from(value.rows) < 1.2 * mean + 5.0 * mean.sqrt() + 5.0;
+    (values.iter().all(is_usual) && independent_share(values.to_vec()) > 0.99).then_some(unit)
 }
 
 /// Widens bins until they meet. A bin runs from its least to its greatest row, and the sliver

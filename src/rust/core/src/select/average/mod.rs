@@ -214,6 +214,8 @@ fn plausible_laws(pool: &Pool, least: f64) -> (Vec<Member>, Option<Member>) {
     let ranked = |&name: &NamedLaw| {
         let estimate = fitter.fit(name)?;
         let (features, law) = (Features::of_law(&estimate, bulk), estimate.boxed(bulk.support));
+        // It would call a value that was seen impossible.
+        (!bulk.holds_zero() || !estimate.vanishes_at_zero()).then_some(())?;
         let stands = features.ends[0] || !leaks_below_zero(&*law, bulk);
         let likelihood = pool.log_likelihood_of(&*whole.bulk.restored(law));
         let price = 0.5 * (name.free_parameters() * bulk.size.ln() + features.cost()) + name.rarity();
