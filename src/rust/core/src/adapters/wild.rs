@@ -61,7 +61,9 @@ pub(super) fn count(data: &Data, side: Side, Wild(caution): Wild) -> usize {
     let (blocks, median) = (&data.blocks, data.quantile(0.5));
     let distance = |rank: usize| side.outwards() * (side.block(blocks, rank).at - median);
     let (mut wild, mut weight) = (0, 0.0);
-    for rank in 0..blocks.len().saturating_sub(5) {
+    // The bulk must keep five values, or two well-filled cells.
+    let kept = if data.unit > 0.0 && data.size > 4.01 * blocks.len() as f64 { 2 } else { 5 };
+    for rank in 0..blocks.len().saturating_sub(kept) {
         weight += side.block(blocks, rank).weight;
         if weight > 0.301 {
             break;
@@ -77,7 +79,8 @@ pub(super) fn count(data: &Data, side: Side, Wild(caution): Wild) -> usize {
         }
         let deeper = (weight + (0.1f64).max(6.0 / data.size)).min(0.41);
         let deep_distance = side.outwards() * (data.quantile(side.pick((deeper, 1.0 - deeper))) - median);
-        let index = (distance(rank + 1) / deep_distance).ln() / (deeper * data.size / (beyond + 0.5)).ln();
+        let index = (distance(rank + 1) / deep_distance.max(0.5 * data.unit)).ln()
+            / (deeper * data.size / (beyond + 0.5)).ln();
         let index = index.max(0.15);
         if beyond * (distance(rank) / distance(rank + 1)).ln()
             > index * (4.0 + 2.0 * beyond.ln() + 3.0 * index.min(1.0))

@@ -199,6 +199,8 @@ impl<'a> Values<'a> {
         let clump = self.clump(i);
         let as_a_count = ((expected + (clump * expected).sqrt()) / clump).inc_gamma(rows / clump) < level;
         let as_copies = || self.chance_as_copies(i) < level;
+        // Thin counts may clump unseen, which gives a longer tail than any Poisson law.
+        let as_a_count = as_a_count && (is_end || expected > 5.01 || as_copies());
         // Ties are counts on a dense lattice, and copies elsewhere, unless next to another value.
         match (self.is_dense, by_trend > 0.0) {
             (true, true) => as_a_count,
