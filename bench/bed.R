@@ -1,5 +1,5 @@
-# Densities shaped like real data. None is a named law or a Gaussian mixture. The defaults are
-# tuned on `tuning_bed`; `held_out_bed` is only ever measured.
+# Densities shaped like real data. The defaults are tuned on `tuning_bed`; `held_out_bed` is only ever
+# measured. Neither has a named law or a Gaussian mixture.
 
 # One of R's laws, such as "gamma", moved to `at` and stretched by `by` (mirrored if negative).
 law <- function(name, ..., at = 0, by = 1) {

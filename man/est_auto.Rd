@@ -27,7 +27,7 @@ values. Otherwise the fit's \code{family} is \code{"auto"}, and its \code{parame
 members.
 
 Beside other candidates, as in \code{c(est_auto(), est_kernel())}, the whole average is one candidate.
-It then learns its weights inside each training set, which takes about six times as long.
+It then learns its weights inside each training set, which takes about five times as long.
 
 The members may improve from release to release. To keep a result fixed, name the families and
 their grids, or save the fit.

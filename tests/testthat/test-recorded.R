@@ -12,11 +12,35 @@ test_that("a few uneven values are a discrete law", {
   expect_equal(setdiff(hist(x, vfold_breaks, plot = FALSE)$counts, 0), as.vector(table(x)))
 })
 
+test_that("a small group with a chance gap is no discrete law", {
+  expect_equal(nrow(vfold_density(rep(c(12, 15:20, 22), c(3, 4, 5, 11, 2, 4, 3, 1)))$atoms), 0)
+})
+
 test_that("a stray code changes neither a short scale nor its unit", {
   expect_between(qvfold(c(0.1, 0.9), vfold_density(seeded(1, c(sample(2, 3000, TRUE), 9)))), 0.5, 2.5)
   x <- seeded(1, c(rbinom(60, 1, 0.1), 999))
   expect_equal(vfold_density(x)$resolution, 1)
   expect_lt(bw.vfold(x), 1)
+})
+
+test_that("on a short scale the density at each value is near its share", {
+  for (counts in list(c(1500, 1500), c(270, 30), c(125, 128, 93, 5, 3, 1, 5))) {
+    fit <- vfold_density(seq_along(counts), counts = counts)
+    expect_equal(fit$resolution, 1)
+    expect_between(dvfold(1:2, fit) / (counts[1:2] / sum(counts)), 0.5, 2)
+  }
+})
+
+test_that("naive Bayes works on ratings that are mostly ones", {
+  skip_if_not_installed("MASS")
+  rows <- na.omit(MASS::biopsy)[-1]
+  train <- seq_len(nrow(rows)) %% 2 == 0
+  log_posterior <- function(class) {
+    own <- rows[train & rows$class == class, 1:9]
+    log(nrow(own)) + rowSums(mapply(dvfold, rows[!train, 1:9], lapply(own, vfold_density), log = TRUE))
+  }
+  guesses <- max.col(sapply(levels(rows$class), log_posterior), "first")
+  expect_gte(mean(guesses == as.integer(rows$class[!train])), 0.96)
 })
 
 test_that("counts keep their zeros, and next to nothing below them", {

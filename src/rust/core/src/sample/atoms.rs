@@ -58,12 +58,18 @@ pub fn is_discrete(blocks: &[Block], rounding: Rounding) -> bool {
     }
     let is_common = |block: &Block| block.is_tie() && block.rows >= 3;
     let pairs = || blocks.windows(2).filter(|pair| pair.iter().all(is_common));
-    let apart = pairs().filter(|pair| pair[1].at - pair[0].at > SUCCESSIVE * rounding.unit()).count();
+    // The steps between would stay empty with chance exp(-the rows that they were due).
+    let is_apart = |pair: &&[Block]| {
+        let due =
+            f64::from(pair[0].rows.min(pair[1].rows)) * ((pair[1].at - pair[0].at) / rounding.unit() - 1.0);
+        pair.iter().all(could_be_atom) && due > 9.5
+    };
+    let apart = pairs().filter(is_apart).count();
     let all_alike = blocks.iter().all(|block| block.rows == blocks[0].rows);
     let is_stacked =
         common_divisor(blocks).is_some() || all_alike && (values >= 10.0 || rounding == Rounding::Exact);
     let mostly_common = 3 * blocks.iter().filter(|block| is_common(block)).count() >= 2 * blocks.len();
-    mostly_common && apart > 0 && 4 * apart >= pairs().count() && !is_stacked
+    mostly_common && apart > 0 && 3 * apart >= pairs().count() && !is_stacked
 }
 
 /// Takes out the values that stand out. The data reach over `end_cover` of the first and last cells.

@@ -138,8 +138,12 @@ fn holds_nearly_all(blocks: &[Block], origin: f64, unit: f64) -> bool {
         let counts = || blocks.iter().filter(|block| is_on(block) == side).map(|block| f64::from(block.rows));
         counts().sum::<f64>() - counts().fold(0.0, f64::max)
     };
+    // A well-filled value halfway between two others is a step of a finer lattice, and no atom.
+    let is_halfway = |block: &&Block| (steps(block).rem_euclid(1.0) - 0.5).abs() < TOLERANCE;
+    let inner = blocks.iter().skip(1).take(blocks.len().saturating_sub(2));
+    let halfway: f64 = inner.filter(is_halfway).map(|block| f64::from(block.rows)).sum();
     let is_full = single_steps + 1 >= LEAST_VALUES && 2 * single_steps >= on.len();
-    is_full && rows_but_commonest(false) < MOST_STRAY * rows_but_commonest(true)
+    is_full && rows_but_commonest(false).max(halfway) < MOST_STRAY * rows_but_commonest(true)
 }
 
 /// The widest well-filled step, if ties stand on evenly changing steps much wider than `unit`.

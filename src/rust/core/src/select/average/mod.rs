@@ -210,6 +210,10 @@ fn blend(pool: &Pool, mut rows: Vec<usize>, laws: &[usize], features: Features) 
 /// of them unless it would have to be kept above zero.
 fn plausible_laws(pool: &Pool, least: f64) -> (Vec<Member>, Option<Member>) {
     let (whole, bulk) = (pool.whole(), pool.bulk());
+    // Any law can match so few cells, with whatever shape inside them.
+    if bulk.unit > 0.0 && bulk.blocks.len() <= 3 {
+        return (Vec::new(), None);
+    }
     let fitter = Fitter::new(whole.in_brief());
     let ranked = |&name: &NamedLaw| {
         let estimate = fitter.fit(name)?;
