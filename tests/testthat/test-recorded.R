@@ -43,6 +43,11 @@ test_that("naive Bayes works on ratings that are mostly ones", {
   expect_gte(mean(guesses == as.integer(rows$class[!train])), 0.96)
 })
 
+test_that("a wild value on a bound is possible", {
+  heights <- over_seeds(20, dvfold(999, vfold_density(c(round(rnorm(200, 50, 10)), 999), bounds = c(0, 999))))
+  expect_gt(min(heights), 0)
+})
+
 test_that("counts keep their zeros, and next to nothing below them", {
   x <- seeded(1, rpois(1000, 4))
   fit <- vfold_density(x)
@@ -77,6 +82,8 @@ test_that("even digits give the law before rounding, and the chance of each valu
 test_that("heaps among exact values are found too", {
   fit <- vfold_density(seeded(1, c(rnorm(600, 50, 10), 5 * round(rnorm(400, 50, 10) / 5))))
   expect_equal(c(fit$heaps$unit, nrow(fit$atoms), peak_count(fit$y)), c(5, 0, 1))
+  flat <- seeded(1, c(runif(700, 0, 30), 5 * round(runif(700, 0, 30) / 5)))
+  expect_gt(min(dvfold(flat, vfold_density(flat))), 0)
 })
 
 test_that("zeros and a top code among heaps stay atoms", {

@@ -33,8 +33,14 @@ impl Fitted {
     /// Brings a `shape` from working units, and gives it the mass that the `atoms` leave.
     pub fn from_working(shape: &Shape, frame: Frame, bounds: (f64, f64), mut atoms: Vec<Atom>) -> Self {
         let continuous = (1.0 - total_mass(&atoms)).max(0.0);
-        let knots: Vec<f64> =
+        let mut knots: Vec<f64> =
             shape.knots.iter().map(|&knot| frame.outward(knot).clamp(bounds.0, bounds.1)).collect();
+        // A change of scale and back may leave an end just short of its bound, and of a value there.
+        for (end, bound) in [(0, bounds.0), (knots.len().saturating_sub(1), bounds.1)] {
+            if knots.get(end).is_some_and(|knot| (knot / bound - 1.0).abs() < 1e-14) {
+                knots[end] = bound;
+            }
+        }
         let (mut shape, collapsed) = move_knots(shape, &knots);
         atoms.extend(collapsed.iter().map(|atom| Atom { mass: continuous * atom.mass, ..*atom }));
         if total_mass(&collapsed) > 1.0 - LEAST_SHAPE || shape.mass.iter().all(|&mass| mass == 0.0) {

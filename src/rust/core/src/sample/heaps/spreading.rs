@@ -85,7 +85,9 @@ pub fn onto_exact_values(values: &mut Vec<Block>, heaped: &[Block], unit: f64) {
             [-0.5, 0.5].map(|side| values.partition_point(|value| value.at < heap.at + side * unit));
         let factor = 1.0 + heap.weight / total_weight(&values[first..end]);
         values[first..end].iter_mut().for_each(|value| *value = value.heavier(factor));
-        alone.extend((first == end).then_some(*heap));
+        // An outermost heap keeps a row, or the fit could stop short of it.
+        let is_outermost = first < end && (heap.at < values[0].at || heap.at > values[values.len() - 1].at);
+        alone.extend((first == end).then_some(*heap).or(is_outermost.then(|| heap.part(1))));
     }
     values.extend(alone);
     values.sort_by(|a, b| a.at.total_cmp(&b.at));
