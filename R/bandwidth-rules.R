@@ -67,9 +67,7 @@ evaluate_rules <- function(specs, request) {
 # Sorted, so that no rule depends on the order of the rows.
 continuous_values <- function(x, atoms) {
   x <- sort(x)
-  # An atom takes in the values that differ from it only by the noise of arithmetic.
-  noise <- 2e-13 * abs(atoms)
-  x[findInterval(x, atoms - noise) == findInterval(x, atoms + noise, left.open = TRUE)]
+  x[atom_numbers(x, atoms) == 0L]
 }
 
 apply_rule <- function(rule, x) {

@@ -1,13 +1,16 @@
 # The chance that a value is recorded as a given number.
 
-# The mass of the atom at each of the `points`, or 0. As in the data, the noise of arithmetic is no
-# difference.
+# The number of the atom at each of the `points`, or 0. An atom takes in the values that differ from
+# it only by the noise of arithmetic.
+atom_numbers <- function(points, atoms) {
+  noise <- 2e-13 * abs(atoms)
+  last_started <- findInterval(points, cummax(atoms - noise))
+  last_started * (points <= c(Inf, atoms + noise)[last_started + 1L])
+}
+
+# The mass of the atom at each of the `points`, or 0.
 atom_masses <- function(points, fit) {
-  values <- fit$atoms$value
-  noise <- 2e-13 * abs(values)
-  last_started <- findInterval(points, cummax(values - noise)) + 1L
-  masses <- c(0, fit$atoms$mass)[last_started]
-  masses * (points <= c(Inf, values + noise)[last_started])
+  c(0, fit$atoms$mass)[atom_numbers(points, fit$atoms$value) + 1L]
 }
 
 recorded_masses <- function(points, fit) {
