@@ -96,7 +96,7 @@ format_values <- function(numbers, template, digits) {
 
 #' Print or summarise a fit
 #'
-#' `print()` says what won, and what rounding and atoms were found. `summary()` adds each family's
+#' `print()` says what won, and what rounding, heaps and atoms were found. `summary()` adds each family's
 #' best candidate and how near it came, or the default's members and their weights. For a kernel fit,
 #' it sets the bandwidth beside those of [bw.ucv()] and [bw.SJ()], which ignore weights and bounds.
 #'

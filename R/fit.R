@@ -174,7 +174,8 @@ shaped_like <- function(values, x) {
 #' R's generics for a fit. They call [dvfold()], [pvfold()], [qvfold()] and [rvfold()].
 #'
 #' @param object,x A result of [vfold_density()].
-#' @param newdata Points: plain numbers, or values of the class of the data.
+#' @param newdata Points: plain numbers, or values of the class of the data. If it is left out, the
+#'   density is the curve that the fit draws, without its atoms.
 #' @param type The `"density"`, the `"cdf"`, or the `"mass"`: the chance that a value is recorded as
 #'   `newdata`, with rounding, heaps and atoms. For counts, that is the probability mass function.
 #' @param probs Probabilities.

@@ -18,7 +18,8 @@
 \arguments{
 \item{object, x}{A result of \code{\link[=vfold_density]{vfold_density()}}.}
 
-\item{newdata}{Points: plain numbers, or values of the class of the data.}
+\item{newdata}{Points: plain numbers, or values of the class of the data. If it is left out, the
+density is the curve that the fit draws, without its atoms.}
 
 \item{type}{The \code{"density"}, the \code{"cdf"}, or the \code{"mass"}: the chance that a value is recorded as
 \code{newdata}, with rounding, heaps and atoms. For counts, that is the probability mass function.}
