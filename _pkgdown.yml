@@ -17,6 +17,8 @@ reference:
     contents:
       - dvfold
       - predict.vfold_density
+      - mean.vfold_density
+      - vfold_modes
       - plot.vfold_density
       - summary.vfold_density
   - title: ggplot2 and tidy tables

@@ -67,7 +67,8 @@ evaluate_rules <- function(specs, request) {
 # Sorted, so that no rule depends on the order of the rows.
 continuous_values <- function(x, atoms) {
   x <- sort(x)
-  x[atom_numbers(x, atoms) == 0L]
+  even <- list(atoms = list(value = atoms, mass = rep(1 / length(atoms), length(atoms))))
+  if (length(atoms) == 0L) x else x[atom_masses(x, even) == 0]
 }
 
 apply_rule <- function(rule, x) {

@@ -47,6 +47,16 @@ check_seed <- function(seed) {
   check_number(seed, "seed", -.Machine$integer.max, .Machine$integer.max, whole = TRUE)
 }
 
+# As in quantile.default(), NA is allowed, and rounding may have carried a value just past 0 or 1.
+check_probabilities <- function(p, name) {
+  p <- without_wide_integers(p)
+  is_numeric <- is.numeric(p) && !is.object(p) || is.logical(p) && all(is.na(p))
+  if (!is_numeric || any(abs(p - 0.5) > 0.5 + 100 * .Machine$double.eps, na.rm = TRUE)) {
+    abort("argument", "`", name, "` must be numbers from 0 to 1.")
+  }
+  pmin(pmax(as.double(p), 0), 1)
+}
+
 check_flag <- function(x, name) {
   if (!is.logical(x) || length(x) != 1L || is.na(x)) {
     abort("argument", "`", name, "` must be TRUE or FALSE, not ", describe_value(x), ".")

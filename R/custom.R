@@ -75,7 +75,7 @@ with_trainer <- function(spec, request) {
     run_users_code(what, request$seed, spec$log, {
       density <- call_fit(spec$fit, x, spec$grid[[index]], weights)
       table <- list(shape = as_table(density, "fit(x, param)", mass_hints(x))$shape)
-      if (length(table$shape$mass) == 0L || diff(from_rust(rust_fit_cdf(table, request$bounds))) == 0) {
+      if (length(table$shape$mass) == 0L || diff(fit_values(table, request$bounds, "cdf")) == 0) {
         abort("density", "`fit(x, param)` has no density within `bounds`. Return one that has.")
       }
       table

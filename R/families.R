@@ -19,6 +19,9 @@ transforms <- c("none", "log", "shifted_log", "asinh", "probit")
 #' then stays sharp. A sample with no negative value gets less than half an observation's mass below
 #' zero, allowing for rounding; where its values crowd against zero, the curve stops there.
 #'
+#' About one observation's share of the mass lies beyond each extreme of the sample. Further out, the
+#' tails are no heavier than the data show, and a thin floor keeps every value within `bounds` possible.
+#'
 #' A named law is the answer by itself when the average does no better. That takes about a hundred
 #' values. Otherwise the fit's `family` is `"auto"`, and its `parameter` is the effective number of
 #' members.

@@ -14,6 +14,7 @@
 #'   of the data.
 #' @param col,lty,lwd The colour, type and width of the lines.
 #' @param fill The colour of a histogram's bars.
+#' @param hdr Probabilities whose highest-density regions are shaded, as from [vfold_hdr()].
 #' @param zero.line Whether to draw a base line.
 #' @param add Whether to draw on the current plot, as `lines()` does.
 #' @param ... Other graphical parameters.
@@ -28,8 +29,10 @@
 plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xlim = NULL,
                                ylim = NULL, type = "l", col = "black", fill = "grey85", lty = 1,
                                lwd = 1, zero.line = TRUE, axes = TRUE, xaxt = "s", log = "",
-                               add = FALSE, ...) {
+                               add = FALSE, hdr = NULL, ...) {
+  regions <- fit_regions(check_fit(x), if (is.null(hdr)) double() else hdr, "hdr")
   if (check_flag(add, "add")) {
+    shade_regions(x, regions)
     return(lines.vfold_density(x, type, col, if (missing(fill)) NA else fill, lty = lty, lwd = lwd, ...))
   }
   if (is.null(xlim)) {
@@ -46,7 +49,7 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   graphics::plot(
     xlim, c(NA_real_, NA_real_),
     type = "n", xlim = xlim, ylim = ylim, log = log,
-    main = if (is.null(main)) wrap_title(x$label) else main, xlab = xlab, ylab = ylab,
+    main = if (is.null(main)) wrap_title(plot_title(x)) else main, xlab = xlab, ylab = ylab,
     axes = axes, xaxt = if (is_calendar) "n" else xaxt, ...
   )
   if (is_calendar && axes && xaxt != "n") {
@@ -57,7 +60,8 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
     graphics::abline(h = 0, col = "grey")
   }
   if (type != "n") {
-    lines.vfold_density(x, type = type, col = col, fill = fill, lty = lty, lwd = lwd)
+    shade_regions(x, regions)
+    lines.vfold_density(x, type, col, if (is.null(hdr)) fill else NA, lty = lty, lwd = lwd)
   }
   graphics::mtext(describe_off_plot(x, plot_window()), line = 0.2, cex = 0.8 * graphics::par("cex"))
   invisible(x)
@@ -69,7 +73,7 @@ lines.vfold_density <- function(x, type = "l", col = "black", fill = NA, ...) {
   window <- plot_window()
   if (x$family %in% c("histogram", "irregular")) {
     draw_bars(x, window, border = col, col = fill, ...)
-  } else if (length(x$shape$mass) > 0L) {
+  } else if (has_curve(x)) {
     graphics::lines(visible_curve(x, window), type = type, col = col, ...)
   }
   draw_atoms(x$atoms, col)
@@ -80,6 +84,25 @@ height_range <- function(fit, xlim, log) {
   # A logarithmic axis spreads a peak out, so it needs no cutting off.
   top <- if (grepl("x", log)) max(visible_curve(fit, range(xlim))$y) else plot_height(fit, xlim)
   top * c(if (grepl("y", log)) 1e-4 else 0, 1)
+}
+
+# Smaller regions lie on top of larger ones, and are darker.
+shade_regions <- function(fit, regions) {
+  window <- plot_window()
+  probs <- sort(unique(regions$prob), decreasing = TRUE)
+  greys <- grDevices::grey(seq(0.85, by = -0.35 / max(length(probs) - 1, 2), length.out = length(probs)))
+  ends <- cbind(pmax(regions$lower, window[1L]), pmin(regions$upper, window[2L]))
+  for (piece in intersect(order(-regions$prob), which(ends[, 1L] < ends[, 2L] & has_curve(fit)))) {
+    curve <- visible_curve(fit, ends[piece, ])
+    graphics::polygon(
+      c(curve$x, rev(range(curve$x))), c(curve$y, 0, 0),
+      col = greys[match(regions$prob[piece], probs)], border = NA
+    )
+  }
+}
+
+plot_title <- function(fit) {
+  paste("Density of", fit$data.name)
 }
 
 axis_title <- function(fit) {
@@ -105,7 +128,7 @@ continuous_part <- function(fit) {
 # The range that a plot should show: all of the curve and the atoms, less what lies so far out
 # that it would squash the rest.
 bulk_range <- function(fit) {
-  if (length(fit$shape$mass) == 0L) {
+  if (!has_curve(fit)) {
     return(range(fit$x))
   }
   smooth <- continuous_part(fit)
@@ -125,7 +148,7 @@ bulk_range <- function(fit) {
 
 # The height of the curve's top, unless that is a pole, which would flatten the rest.
 plot_height <- function(fit, xlim) {
-  if (length(fit$shape$mass) == 0L) {
+  if (!has_curve(fit)) {
     return(1)
   }
   smooth <- continuous_part(fit)
@@ -192,7 +215,7 @@ describe_off_plot <- function(fit, window) {
   if (!any(is_off)) {
     return("")
   }
-  masses <- c(pvfold(window[1L], fit), 1 - pvfold(window[2L], fit))
+  masses <- c(pvfold(window[1L], fit), pvfold(window[2L], fit, lower.tail = FALSE))
   parts <- sprintf(
     "%s to the %s, with data to %s",
     format_share(signif(masses, 2)), c("left", "right"), format_values(fit$range, fit$template, 4)

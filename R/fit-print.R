@@ -4,25 +4,63 @@
 #' @order 2
 #' @export
 print.vfold_density <- function(x, digits = 4, ...) {
-  say <- function(heading, text) {
-    if (length(text) > 0L) {
-      cat(sprintf("%-11s%s\n", c(heading, character(length(text) - 1L)), text), sep = "")
-    }
-  }
-  quartiles <- qvfold(c(0.25, 0.5, 0.75), x)
-  description <- unlist(strsplit(x$description[!is.na(x$description)], "\n"))
-  if (x$family %in% c("parametric", "mixture") && inherits(x$template, c("Date", "POSIXct"))) {
-    description <- c(description, paste0("(counting ", time_unit(x$template), " from 1970)"))
-  }
+  facts <- fit_facts(check_fit(x))
   cat("Density estimate of ", x$data.name, " (", format_count(x$n), " values)\n", sep = "")
-  say("Winner:", c(x$label, description))
-  say("Chosen:", describe_contest(x))
-  say("Rounding:", describe_rounding(x, digits))
+  say("Mean:", describe_moments(facts, x$template, digits))
+  say("Quartiles:", toString(format_values(facts$quartiles, x$template, digits)))
+  say(if (length(facts$modes$mass) == 1L) "Mode:" else "Modes:", describe_modes(facts, x$template, digits))
+  say("Rounding:", describe_rounding(x, diff(facts$quartiles[-2L]), digits))
   say("Heaps:", describe_heaps(x, digits))
   say("Atoms:", describe_atoms(x, digits))
   say("Bounds:", if (any(is.finite(x$bounds))) describe_bounds(x, digits))
-  say("Quartiles:", toString(format_values(quartiles, x$template, digits)))
+  say("Method:", describe_method(x))
   invisible(x)
+}
+
+say <- function(heading, text) {
+  if (length(text) > 0L) {
+    cat(sprintf("%-11s%s\n", c(heading, character(length(text) - 1L)), text), sep = "")
+  }
+}
+
+describe_moments <- function(facts, template, digits) {
+  if (is.nan(facts$mean)) {
+    return("none, as a tail is too heavy")
+  }
+  mean <- format_values(facts$mean, template, digits, facts$quartiles)
+  sd <- if (is.finite(facts$sd)) c(format_digits(facts$sd, digits), time_unit(template)) else "infinite"
+  paste0(mean, " (sd ", paste(sd, collapse = " "), ")")
+}
+
+describe_modes <- function(facts, template, digits, most = 5L) {
+  mass <- facts$modes$mass
+  shown <- which(rank(-mass, ties.method = "first") <= most)
+  text <- format_values(facts$modes$location[shown], template, digits, facts$quartiles)
+  if (length(mass) < 2L) {
+    return(text)
+  }
+  more <- if (length(mass) > most) paste("and", length(mass) - most, "more")
+  toString(c(sprintf("%s (%.0f%%)", text, 100 * mass[shown]), more))
+}
+
+describe_method <- function(fit) {
+  if (!fit$family %in% "parametric") {
+    return(fit$label)
+  }
+  is_calendar <- inherits(fit$template, c("Date", "POSIXct"))
+  paste0(fit$label, ", ", fit$description, if (is_calendar) describe_origin(fit))
+}
+
+describe_origin <- function(fit) {
+  paste0(" (counting ", time_unit(fit$template), " from 1970)")
+}
+
+# What describe_method() leaves out.
+describe_details <- function(fit) {
+  if (!is.na(fit$description) && fit$family != "parametric") {
+    has_origin <- fit$family == "mixture" && inherits(fit$template, c("Date", "POSIXct"))
+    paste0(fit$description, if (has_origin) describe_origin(fit))
+  }
 }
 
 describe_contest <- function(fit) {
@@ -36,26 +74,27 @@ describe_contest <- function(fit) {
   )
 }
 
-describe_rounding <- function(fit, digits) {
-  if (fit$resolution == 0) {
+# A unit far under the `spread` is only the last digit that was written down.
+describe_rounding <- function(fit, spread, digits) {
+  if (fit$resolution <= 1e-3 * spread && length(fit$heaps$unit) == 0L) {
     return(NULL)
   }
-  step <- format(fit$resolution, digits = digits)
+  step <- format_digits(fit$resolution, digits)
   unit <- paste(c(step, sub(if (step == "1") "s$" else "$", "", time_unit(fit$template))), collapse = " ")
-  paste0(
-    if (fit$resolution_varies) "to a step that varies, up to about " else "to a unit of ", unit,
-    if (length(fit$shape$mass) > 0L) "; each value is spread over its cell"
-  )
+  paste0(if (fit$resolution_varies) "to a step that varies, up to about " else "to a unit of ", unit)
 }
 
 describe_heaps <- function(fit, digits) {
-  units <- vapply(fit$heaps$unit, format, "", digits = digits)
+  units <- format_digits(fit$heaps$unit, digits)
   sprintf("%s of the values were rounded to steps of %s", format_share(fit$heaps$share), units)
 }
 
 describe_atoms <- function(fit, digits, most = 5L) {
   atoms <- fit$atoms
-  shown <- sort(utils::head(order(-atoms$mass), most))
+  if (length(atoms$mass) == 0L) {
+    return(NULL)
+  }
+  shown <- which(rank(-atoms$mass, ties.method = "first") <= most)
   c(
     sprintf(
       "%s of the mass at %s",
@@ -77,8 +116,12 @@ format_share <- function(share) {
   sprintf("%.3g%%", 100 * share)
 }
 
-# Numbers in the class of the data, with enough digits to tell them apart at any offset.
-format_values <- function(numbers, template, digits) {
+format_digits <- function(numbers, digits) {
+  vapply(numbers, format.default, "", digits = min(digits, 17))
+}
+
+# Numbers in the class of the data, with enough digits to tell those `beside` them apart at any offset.
+format_values <- function(numbers, template, digits, beside = numbers) {
   numbers <- as.double(numbers)
   if (inherits(template, "Date")) {
     return(format(restore_class(round(numbers), template)))
@@ -86,17 +129,18 @@ format_values <- function(numbers, template, digits) {
   if (inherits(template, "POSIXct")) {
     return(format(restore_class(round(numbers), template), usetz = TRUE))
   }
-  finite <- unique(numbers[is.finite(numbers)])
+  finite <- unique(beside[is.finite(beside)])
   if (length(finite) > 1L) {
     digits <- digits + max(0, floor(log10(max(abs(finite)) / diff(range(finite)))))
   }
-  text <- vapply(numbers, format, "", digits = min(digits, 17))
+  text <- format_digits(numbers, digits)
   if (is.object(template)) sprintf("%s %s", text, time_unit(template)) else text
 }
 
 #' Print or summarise a fit
 #'
-#' `print()` says what won, and what rounding, heaps and atoms were found. `summary()` adds each family's
+#' `print()` gives the fitted law's mean, standard deviation and quartiles, its modes that hold 2% or more,
+#' any rounding, heaps and atoms, and the method. `summary()` adds how that was chosen: each family's
 #' best candidate and how near it came, or the default's members and their weights. For a kernel fit,
 #' it sets the bandwidth beside those of [bw.ucv()] and [bw.SJ()], which ignore weights and bounds.
 #'
@@ -143,6 +187,8 @@ peer_bandwidths <- function(values) {
 #' @export
 print.summary.vfold_density <- function(x, digits = 4, ...) {
   print(x$fit, digits = digits)
+  say("", describe_details(x$fit))
+  say("Chosen:", describe_contest(x$fit))
   if (!is.null(x$families$weight)) {
     cat("\nMembers (a lower score earns more weight; a step or corner must also be proven):\n")
     shown <- data.frame(weight = round(x$families$weight, 2), x$families[c("score", "label")])

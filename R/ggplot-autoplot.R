@@ -30,7 +30,8 @@ autoplot.vfold_density <- function(object, ...) {
       mapping = ggplot2::aes(atom = .data$atom), params = list(orientation = "x", na.rm = FALSE, ...)
     ) +
     ggplot2::labs(
-      title = object$label, subtitle = if (nzchar(off_plot)) off_plot, x = axis_title(object), y = "Density"
+      title = plot_title(object), subtitle = if (nzchar(off_plot)) off_plot,
+      x = axis_title(object), y = "Density"
     )
 }
 

@@ -74,7 +74,7 @@ curve_points <- function(fits, window, n) {
 }
 
 curve_rows <- function(fit, points) {
-  density <- dvfold(points, fit, atoms = FALSE)
+  density <- has_curve(fit) * dvfold(points, fit, atoms = FALSE)
   if (length(points) > 1L) {
     density <- pmin(density, plot_height(fit, range(points)))
   }

@@ -1,16 +1,24 @@
 # The chance that a value is recorded as a given number.
 
-# The number of the atom at each of the `points`, or 0. An atom takes in the values that differ from
-# it only by the noise of arithmetic.
-atom_numbers <- function(points, atoms) {
-  noise <- 2e-13 * abs(atoms)
-  last_started <- findInterval(points, cummax(atoms - noise))
-  last_started * (points <= c(Inf, atoms + noise)[last_started + 1L])
-}
-
 # The mass of the atom at each of the `points`, or 0.
 atom_masses <- function(points, fit) {
-  c(0, fit$atoms$mass)[atom_numbers(points, fit$atoms$value) + 1L]
+  fit_values(fit, points, "atom")
+}
+
+# The mass of the continuous part in cells of this `width`, from the end that keeps its digits.
+cell_masses <- function(points, width, fit) {
+  by_height <- width * fit_values(fit, points, "density", atoms = FALSE)
+  if (!has_curve(fit)) {
+    return(by_height)
+  }
+  smooth <- continuous_part(fit)
+  change <- function(name) {
+    abs(fit_values(smooth, points + width / 2, name) - fit_values(smooth, points - width / 2, name))
+  }
+  is_upper <- points > fit_values(smooth, 0.5, "quantile")
+  masses <- (1 - sum(fit$atoms$mass)) * ifelse(is_upper, change("survival"), change("cdf"))
+  # Deep in a gap, both levels are one number.
+  ifelse(masses > 0, masses, by_height)
 }
 
 recorded_masses <- function(points, fit) {
@@ -24,13 +32,10 @@ recorded_masses <- function(points, fit) {
   shares <- c(1 - sum(fit$heaps$share), fit$heaps$share)
   origins <- c(lattice_point(fit), attr(fit$heaps, "origin"))
   masses <- atom_masses(points, fit)
-  continuous <- 1 - sum(fit$atoms$mass)
-  smooth <- list(shape = fit$shape)
-  for (i in which(units > 0 & length(fit$shape$mass) > 0L)) {
-    level <- function(side) from_rust(rust_fit_cdf(smooth, points + side * units[i] / 2))
+  for (i in which(units > 0)) {
     steps <- (points - origins[i]) / units[i]
     is_on_lattice <- is.finite(steps) & abs(steps - round(steps)) < 0.3
-    masses <- masses + continuous * shares[i] * is_on_lattice * (level(1) - level(-1))
+    masses <- masses + shares[i] * is_on_lattice * cell_masses(points, units[i], fit)
   }
   masses
 }

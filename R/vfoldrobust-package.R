@@ -7,6 +7,7 @@
 #' | choose the breaks for [hist()] | [vfold_breaks()] |
 #' | draw densities by group in ggplot2 | [geom_vfold()] |
 #' | get probabilities, quantiles or draws from a fit | [dvfold()], [predict.vfold_density()] |
+#' | get its mean, modes or highest-density regions | [mean.vfold_density()], [vfold_modes()] |
 #' | say which estimators compete | [est_auto()], [est_kernel()] and the other families |
 #' | enter an estimator of your own | [est_custom()] |
 #' | see how every candidate scored | [vfold_scores()] |
@@ -33,5 +34,5 @@
 "_PACKAGE"
 
 #' @importFrom graphics lines
-#' @importFrom stats predict quantile simulate
+#' @importFrom stats coef logLik median nobs predict quantile simulate
 NULL

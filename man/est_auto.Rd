@@ -22,6 +22,9 @@ The curve is smooth unless the folds clearly show a step, a corner, a pole or a 
 then stays sharp. A sample with no negative value gets less than half an observation's mass below
 zero, allowing for rounding; where its values crowd against zero, the curve stops there.
 
+About one observation's share of the mass lies beyond each extreme of the sample. Further out, the
+tails are no heavier than the data show, and a thin floor keeps every value within \code{bounds} possible.
+
 A named law is the answer by itself when the average does no better. That takes about a hundred
 values. Otherwise the fit's \code{family} is \code{"auto"}, and its \code{parameter} is the effective number of
 members.

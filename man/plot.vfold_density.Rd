@@ -22,6 +22,7 @@
   xaxt = "s",
   log = "",
   add = FALSE,
+  hdr = NULL,
   ...
 )
 
@@ -40,6 +41,8 @@ of the data.}
 \item{zero.line}{Whether to draw a base line.}
 
 \item{add}{Whether to draw on the current plot, as \code{lines()} does.}
+
+\item{hdr}{Probabilities whose highest-density regions are shaded, as from \code{\link[=vfold_hdr]{vfold_hdr()}}.}
 
 \item{...}{Other graphical parameters.}
 }

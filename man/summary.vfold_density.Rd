@@ -25,7 +25,8 @@ compare bandwidths on more than 20,000 values.}
 For the default fit, the rows are its members, each with its \code{weight}.
 }
 \description{
-\code{print()} says what won, and what rounding, heaps and atoms were found. \code{summary()} adds each family's
+\code{print()} gives the fitted law's mean, standard deviation and quartiles, its modes that hold 2\% or more,
+any rounding, heaps and atoms, and the method. \code{summary()} adds how that was chosen: each family's
 best candidate and how near it came, or the default's members and their weights. For a kernel fit,
 it sets the bandwidth beside those of \code{\link[=bw.ucv]{bw.ucv()}} and \code{\link[=bw.SJ]{bw.SJ()}}, which ignore weights and bounds.
 }

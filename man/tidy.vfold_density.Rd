@@ -3,33 +3,44 @@
 \name{tidy.vfold_density}
 \alias{tidy.vfold_density}
 \alias{glance.vfold_density}
+\alias{augment.vfold_density}
 \title{A fit as tidy data}
 \usage{
 tidy.vfold_density(x, ...)
 
 glance.vfold_density(x, ...)
+
+augment.vfold_density(x, data = NULL, newdata = NULL, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=vfold_density]{vfold_density()}}.}
 
 \item{...}{Not used.}
+
+\item{data, newdata}{The values to describe: a vector, or a data frame. A fit does not hold its own, so
+give one of the two. Of several columns, the one that the fit is named after is taken.}
 }
 \value{
 \code{tidy()} returns a data frame with a row for each point of the curve and each atom:
 \code{x}, the density \code{y}, the distribution function \code{cdf}, and the mass of the \code{atom} there, or 0.
 
-\code{glance()} returns one row: the winner's \code{family}, \code{label}, \code{parameter} and \code{bw}; the
+\code{glance()} returns one row: the winner's \code{family}, \code{label}, tuning \code{parameter} and \code{bw}; the
 \code{criterion} and its \code{score}; the numbers of \code{candidates}, \code{folds} and \code{repeats}; the
-\code{resolution}; the number of \code{atoms} and their total \code{atom_mass}; and the sample size \code{nobs}.
+\code{resolution}; the number of \code{atoms} and their total \code{atom_mass}; the sample size \code{nobs}; the law's
+\code{mean}, \code{sd}, \code{q25}, \code{median} and \code{q75}; the number of \code{modes} that \code{print()} lists, and the highest
+\code{mode}; the share of values on \code{heaps}; and \code{logLik}.
+
+\code{augment()} returns the data, with each value's \code{.density}, \code{.log_density} and \code{.cdf}.
 }
 \description{
-Methods for the \code{tidy()} and \code{glance()} of the packages generics and broom.
+Methods for the \code{tidy()}, \code{glance()} and \code{augment()} of the packages generics and broom.
 }
 \examples{
 \dontshow{if (requireNamespace("generics", quietly = TRUE)) (if (getRversion() >= "3.4") withAutoprint else force)(\{ # examplesIf}
 fits <- lapply(split(iris$Sepal.Width, iris$Species), vfold_density)
 head(generics::tidy(fits$setosa))
 do.call(rbind, lapply(fits, generics::glance))
+head(generics::augment(vfold_density(faithful$waiting), faithful))
 \dontshow{\}) # examplesIf}
 }
 \references{

@@ -16,6 +16,7 @@ Chooses a kernel bandwidth, the breaks of a histogram, or a whole density estima
    choose the breaks for \code{\link[=hist]{hist()}} \tab \code{\link[=vfold_breaks]{vfold_breaks()}} \cr
    draw densities by group in ggplot2 \tab \code{\link[=geom_vfold]{geom_vfold()}} \cr
    get probabilities, quantiles or draws from a fit \tab \code{\link[=dvfold]{dvfold()}}, \code{\link[=predict.vfold_density]{predict.vfold_density()}} \cr
+   get its mean, modes or highest-density regions \tab \code{\link[=mean.vfold_density]{mean.vfold_density()}}, \code{\link[=vfold_modes]{vfold_modes()}} \cr
    say which estimators compete \tab \code{\link[=est_auto]{est_auto()}}, \code{\link[=est_kernel]{est_kernel()}} and the other families \cr
    enter an estimator of your own \tab \code{\link[=est_custom]{est_custom()}} \cr
    see how every candidate scored \tab \code{\link[=vfold_scores]{vfold_scores()}} \cr

@@ -63,3 +63,9 @@ test_that("lines() draws the fit across another plot", {
   expect_equal(range(curve$x), c(-0.04, 1.04))
   expect_equal(curve$y, dvfold(curve$x, fit))
 })
+
+test_that("plot() has a plain title, and shades each piece of a region", {
+  calls <- drawn(plot(vfold_density(faithful$eruptions), hdr = 0.8))
+  expect_true("Density of faithful$eruptions" %in% drawn_text(calls))
+  expect_equal(sum(names(calls) == "C_polygon"), 2)
+})

@@ -4,7 +4,7 @@ fit <- vfold_density(x, est_kernel())
 test_that("a fit is a plain list with density()'s fields", {
   expect_s3_class(fit, c("vfold_density", "density"), exact = TRUE)
   expect_equal(fit[c("n", "data.name", "has.na", "family", "format")], ignore_attr = TRUE,
-    list(200, "x", FALSE, "kernel", 1)
+    list(200, "x", FALSE, "kernel", 2)
   )
   expect_equal(fit$y, dvfold(fit$x, fit))
   expect_identical(fit$bw, fit$parameter)
@@ -86,8 +86,36 @@ test_that("simulate() keeps the generic's contract", {
 })
 
 test_that("a damaged fit gives a classed error, not a crash", {
-  fit$shape$left <- double()
-  expect_error(dvfold(0, fit), class = "vfoldrobust_error")
+  damages <- list(
+    list(shape = list(left = double())), list(shape = list(mass = -fit$shape$mass)), list(shape = NULL),
+    list(shape = list(knots = rev(fit$shape$knots))), list(shape = list(right = "a")), list(tails = NULL),
+    list(tails = list(terms = fit$tails$terms[-1])), list(tails = list(support = c(0, NA)))
+  )
+  for (damage in damages) {
+    expect_refusal(dvfold(0, modifyList(fit, damage)), "fit", "damaged")
+  }
+  fit$atoms <- data.frame(value = 0, mass = 2)
+  expect_refusal(print(fit), "fit", "damaged")
+})
+
+test_that("survival and hazard agree with the other functions, far out too", {
+  expect_equal(predict(fit, -2:2, "survival"), 1 - pvfold(-2:2, fit))
+  expect_equal(predict(fit, -2:2, "hazard"), dvfold(-2:2, fit) / (1 - pvfold(-2:2, fit)))
+  waits <- vfold_density(seeded(1, rexp(100)), est_parametric("exponential"))
+  expect_equal(predict(waits, c(1, 1e4), "hazard"), rep(coef(waits)[["rate"]], 2), tolerance = 1e-4)
+  zeros <- vfold_density(seeded(1, c(numeric(50), rexp(150) + 1)), bounds = c(0, Inf))
+  expect_equal(predict(zeros, 0, "hazard"), dvfold(0, zeros))
+})
+
+test_that("names, arrays and odd probabilities go as in base R", {
+  cube <- array(1:8 / 9, c(2, 2, 2), list(c("a", "b"), NULL, NULL))
+  for (result in list(dvfold(cube, fit), pvfold(cube, fit), qvfold(cube, fit), predict(fit, cube, "mass"))) {
+    expect_identical(attributes(result), attributes(cube))
+  }
+  expect_named(predict(fit, c(a = 1, b = 2), "hazard"), c("a", "b"))
+  for (probs in list(c(NA, 0.5, 1 + 1e-15, -1e-15), NA, double())) {
+    expect_identical(is.na(quantile(fit, probs)), is.na(quantile(x, probs)))
+  }
 })
 
 test_that("d, p and q take logarithms and upper tails, as R's own do", {

@@ -73,7 +73,7 @@ test_that("what crosses to and from Rust survives gctorture()", {
   specs <- prepare_specs(c(est_kernel(0.5), est_histogram(3)), request)
   crossings <- function() {
     choice <- rust_choose(request, specs)
-    list(choice, rust_scores(request, specs), rust_fit_quantile(choice$law, 0.5))
+    list(choice, rust_scores(request, specs), fit_values(choice$law, 0.5, "quantile"))
   }
   expected <- crossings()
   gctorture(TRUE)

@@ -16,3 +16,22 @@ test_that("glance() gives one row of the same columns for any fit", {
   expect_equal(rows$atom_mass, c(0, 1))
   expect_equal(rows$nobs, c(70, 5))
 })
+
+test_that("glance() has the facts that print() gives", {
+  fit <- vfold_density(seeded(1, rt(500, 4)), est_parametric("student"))
+  row <- generics::glance(fit)
+  expect_identical(row$parameter, NA_real_)
+  expect_equal(
+    unlist(row[c("mean", "q25", "modes", "logLik")]), c(mean(fit), qvfold(0.25, fit), 1, logLik(fit)),
+    ignore_attr = TRUE
+  )
+})
+
+test_that("augment() scores the rows that it is given", {
+  fit <- vfold_density(faithful$waiting)
+  rows <- generics::augment(fit, faithful)
+  expect_equal(rows$.log_density, dvfold(faithful$waiting, fit, log = TRUE))
+  expect_equal(generics::augment(fit, newdata = 60:61)$.cdf, pvfold(60:61, fit))
+  expect_refusal(generics::augment(fit), "argument", "`data`")
+  expect_refusal(generics::augment(fit, iris), "data", "no column")
+})

@@ -1,6 +1,6 @@
 //! Reads the candidates that R's `est_*()` functions describe.
 
-use crate::fit::fitted_from_r;
+use crate::saved::fitted_from_r;
 use crate::session::{call_r, Fields};
 use extendr_api::prelude::*;
 use std::thread::{self, ThreadId};
@@ -24,7 +24,7 @@ impl Trainer<'_> {
         let train = self.train.expect("R passes a custom family's trainer");
         let weights = weights.map_or_else(Robj::default, Robj::from);
         let table = call_r(train, pairlist!(index + 1, values, weights, fold))?;
-        Ok(fitted_from_r(&table).shape)
+        Ok(fitted_from_r(&table)?.shape)
     }
 }
 

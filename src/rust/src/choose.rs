@@ -1,10 +1,11 @@
 //! The entry points that choose among candidates. Each takes the list from R's `check_request()`.
 
 use crate::candidates::with_specs;
-use crate::fit::fitted_to_r;
+use crate::saved::fitted_to_r;
 use crate::session::{to_r, watched, Fields};
 use extendr_api::prelude::*;
 use vfold_core::criteria::Criterion;
+use vfold_core::infer::log_likelihood;
 use vfold_core::sample::folds::Split;
 use vfold_core::sample::{Heap, Input, Rounding, Sample};
 use vfold_core::select::{Entry, Job, Settings, Spec, Table};
@@ -99,6 +100,7 @@ fn rust_breaks(request: Robj, candidates: Robj) -> Robj {
 fn rust_choose(request: Robj, candidates: Robj) -> Robj {
     run(&request, &candidates, |job| {
         let choice = job.choose()?;
+        let parameters = choice.description.iter().flat_map(|description| &description.parameters);
         let (x, y) = choice.fitted.curve();
         Ok(list!(
             x = x,
@@ -107,7 +109,11 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
             winner = entries_to_r(choice.winner.iter()),
             score = choice.score,
             bw = choice.bandwidth,
-            description = choice.description,
+            description = choice.description.as_ref().map(|description| description.text.as_str()),
+            parameters = List::from_pairs(
+                parameters.map(|&(name, value)| (name, Robj::from(value))).collect::<Vec<_>>()
+            ),
+            log_likelihood = log_likelihood(&choice.fitted, job.sample),
             leaders = table_to_r(choice.leaders),
             candidates = choice.candidates as i32,
             folds = choice.folds as i32,

@@ -1,6 +1,6 @@
 //! Losses and tests between densities, and the tables from which they are computed.
 
-use crate::fit::{fitted_from_r, fitted_to_r};
+use crate::saved::{fitted_from_r, fitted_to_r};
 use crate::session::{doubles, field, sample_r, to_r};
 use extendr_api::prelude::*;
 use vfold_core::criteria::Criterion;
@@ -36,8 +36,8 @@ fn table_to_r(shape: Shape) -> List {
 #[extendr]
 fn rust_losses(estimate: Robj, truth: Robj, kinds: Vec<String>) -> Robj {
     to_r(|| {
-        let truth = fitted_from_r(&truth);
-        let comparison = Comparison::new(&fitted_from_r(&estimate), &truth);
+        let (fitted, truth) = (fitted_from_r(&estimate)?, fitted_from_r(&truth)?);
+        let comparison = Comparison::new(&fitted, &truth);
         let function = field(&estimate, "log_density");
         let sampler: Sampler = &|points| sample_r(&function, points);
         let log_estimate = function.is_function().then_some(sampler);
@@ -50,7 +50,7 @@ fn rust_losses(estimate: Robj, truth: Robj, kinds: Vec<String>) -> Robj {
 fn rust_robust_test(x: &[f64], t: Robj, u: Robj, test: &str, theta: f64) -> Robj {
     to_r(|| {
         let test = test.parse::<Criterion>()?.test(theta).ok_or_else(|| Error::UnknownOption(test.into()))?;
-        let (t_law, u_law) = (fitted_from_r(&t), fitted_from_r(&u));
+        let (t_law, u_law) = (fitted_from_r(&t)?, fitted_from_r(&u)?);
         let (t_logs, u_logs) = (log_heights(&t, &t_law, x), log_heights(&u, &u_law, x));
         let comparison = Comparison::new(&t_law, &u_law);
         let (t_mass, u_mass): (Vec<f64>, Vec<f64>) = comparison.masses().unzip();
@@ -69,7 +69,7 @@ fn rust_robust_test(x: &[f64], t: Robj, u: Robj, test: &str, theta: f64) -> Robj
 fn log_heights(table: &Robj, law: &Fitted, x: &[f64]) -> Vec<f64> {
     let exact = field(table, "log_heights");
     if exact.is_null() {
-        x.iter().map(|&point| law.density(point).ln()).collect()
+        x.iter().map(|&point| law.log_density(point)).collect()
     } else {
         doubles(&exact).to_vec()
     }

@@ -1,50 +1,39 @@
-//! A fit as the plain list that R keeps, and its d, p and q functions.
+//! The questions that R puts to a fit.
 
-use crate::session::{doubles, field, to_r, watched, Fields};
+use crate::saved::fitted_from_r;
+use crate::session::{doubles, to_r, watched};
 use extendr_api::prelude::*;
-use vfold_core::law::{Fitted, Lookup, Shape};
-use vfold_core::sample::Atom;
+use vfold_core::infer::{modes, moments, Evaluator, Function, Mode, Regions, Stretch};
+use vfold_core::sample::Side;
+use vfold_core::{Error, Result};
 
-/// The `shape` and `atoms` of a fit.
-pub fn fitted_to_r(fitted: &Fitted) -> List {
-    let Shape { knots, mass, left, right, .. } = &fitted.shape;
-    let values: Vec<f64> = fitted.atoms.iter().map(|atom| atom.value).collect();
-    let masses: Vec<f64> = fitted.atoms.iter().map(|atom| atom.mass).collect();
-    list!(
-        shape = list!(knots = knots, mass = mass, left = left, right = right),
-        atoms = list!(value = values, mass = masses)
-    )
+/// `unit` divides the mass of an atom, in a density or a hazard.
+pub fn function_named(name: &str, unit: f64) -> Result<Function> {
+    Ok(match name {
+        "density" => Function::Density { unit },
+        "hazard" => Function::Hazard { unit },
+        "cdf" => Function::Mass(Side::Lower),
+        "survival" => Function::Mass(Side::Upper),
+        "quantile" => Function::Quantile(Side::Lower),
+        "upper quantile" => Function::Quantile(Side::Upper),
+        "atom" => Function::Atom,
+        unknown => return Err(Error::UnknownOption(unknown.into())),
+    })
 }
 
-/// Reads any list with those two elements, such as a `vfold_density`.
-pub fn fitted_from_r(fit: &Robj) -> Fitted {
-    let [shape, atoms] = ["shape", "atoms"].map(|name| Fields::of(&field(fit, name)));
-    let column = |table: &Fields, name| table.numbers(name).unwrap_or_default().to_vec();
-    let [knots, mass, left, right] = ["knots", "mass", "left", "right"].map(|name| column(&shape, name));
-    let atoms = column(&atoms, "value").into_iter().zip(column(&atoms, "mass"));
-    Fitted::new(
-        Shape::new(knots, mass, left, right),
-        atoms.map(|(value, mass)| Atom { value, mass }).collect(),
-    )
-}
-
-/// Applies a function of the fit, given for `one` point and for `many`. NA and NaN pass through.
-fn evaluate(fit: &Robj, points: &Robj, one: fn(&Fitted, f64) -> f64, many: fn(&Lookup, &mut [f64])) -> Robj {
-    const BETWEEN_CHECKS: usize = 1 << 14;
+#[extendr]
+fn rust_fit_values(fit: Robj, points: Robj, name: &str, in_logs: bool, unit: f64) -> Robj {
+    const BETWEEN_CHECKS: usize = 1 << 12;
     to_r(|| {
-        let (fitted, points) = (fitted_from_r(fit), doubles(points));
-        if !Lookup::pays(&fitted, points.len()) {
-            let value = |&point: &f64| if point.is_nan() { point } else { one(&fitted, point) };
-            return Ok(points.iter().map(value).collect_robj());
-        }
-        let lookup = Lookup::new(&fitted);
+        let (fitted, points, function) =
+            (fitted_from_r(&fit)?, doubles(&points), function_named(name, unit)?);
+        let evaluator = Evaluator::new(&fitted, points.len());
         let mut result: Robj = Doubles::new(points.len()).into();
-        let values = result.as_real_slice_mut().expect("these are doubles");
+        let values = result.as_real_slice_mut().unwrap_or_default();
         watched(1, |runner| {
             runner.expect_steps(points.len());
             for (values, points) in values.chunks_mut(BETWEEN_CHECKS).zip(points.chunks(BETWEEN_CHECKS)) {
-                values.copy_from_slice(points);
-                many(&lookup, values);
+                evaluator.fill(function, in_logs, points, values);
                 runner.advance(points.len())?;
             }
             Ok(())
@@ -54,23 +43,48 @@ fn evaluate(fit: &Robj, points: &Robj, one: fn(&Fitted, f64) -> f64, many: fn(&L
 }
 
 #[extendr]
-fn rust_fit_density(fit: Robj, points: Robj) -> Robj {
-    evaluate(&fit, &points, Fitted::density, |lookup, points| lookup.densities(points))
+fn rust_fit_moments(fit: Robj, within: &[f64]) -> Robj {
+    to_r(|| {
+        let moments = moments(&fitted_from_r(&fit)?, (within[0], within[1]));
+        Ok(list!(mean = moments.mean, sd = moments.sd, has_mass = moments.has_mass))
+    })
 }
 
 #[extendr]
-fn rust_fit_cdf(fit: Robj, points: Robj) -> Robj {
-    evaluate(&fit, &points, Fitted::cdf, |lookup, points| lookup.levels(points))
+fn rust_fit_modes(fit: Robj, least: f64) -> Robj {
+    to_r(|| {
+        let modes = modes(&fitted_from_r(&fit)?, least);
+        let column = |of: fn(&Mode) -> f64| modes.iter().map(of).collect_robj();
+        Ok(list!(
+            location = column(|mode| mode.location),
+            density = column(|mode| mode.density),
+            mass = column(|mode| mode.mass)
+        ))
+    })
 }
 
 #[extendr]
-fn rust_fit_quantile(fit: Robj, levels: Robj) -> Robj {
-    evaluate(&fit, &levels, Fitted::quantile, |lookup, levels| lookup.quantiles(levels))
+fn rust_fit_regions(fit: Robj, probabilities: &[f64]) -> Robj {
+    to_r(|| {
+        let fitted = fitted_from_r(&fit)?;
+        let regions = Regions::new(&fitted);
+        let rows = |&prob: &f64| regions.holding(prob).into_iter().map(move |stretch| (prob, stretch));
+        let (probabilities, stretches): (Vec<f64>, Vec<Stretch>) =
+            probabilities.iter().flat_map(rows).unzip();
+        let column = |of: fn(&Stretch) -> f64| stretches.iter().map(of).collect_robj();
+        Ok(list!(
+            prob = probabilities,
+            lower = column(|part| part.lower),
+            upper = column(|part| part.upper),
+            mass = column(|part| part.mass)
+        ))
+    })
 }
 
 extendr_module! {
     mod fit;
-    fn rust_fit_density;
-    fn rust_fit_cdf;
-    fn rust_fit_quantile;
+    fn rust_fit_values;
+    fn rust_fit_moments;
+    fn rust_fit_modes;
+    fn rust_fit_regions;
 }

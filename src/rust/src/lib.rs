@@ -4,6 +4,7 @@ mod candidates;
 mod choose;
 mod compare;
 mod fit;
+mod saved;
 mod session;
 
 use extendr_api::prelude::*;

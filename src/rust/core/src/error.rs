@@ -22,6 +22,10 @@ pub enum Error {
     UnknownOption(String),
     #[error("{what} integrates to {}, not to 1. Give a density; if its mass is narrow and far from zero, rescale it.", crate::numeric::brief(*mass))]
     NotADensity { what: String, mass: f64 },
+    #[error(
+        "The fit is damaged: its `{0}` cannot describe a law. Fit the data again, or read an intact copy."
+    )]
+    Damaged(&'static str),
     /// A function of the caller's failed; the caller holds the reason.
     #[error("A user-supplied function failed.")]
     Callback,
@@ -38,6 +42,7 @@ impl Error {
             Self::TooFewFolds => "folds",
             Self::NegativeLog | Self::NothingFits | Self::UnknownOption(_) => "candidates",
             Self::NotADensity { .. } => "density",
+            Self::Damaged(_) => "fit",
             Self::Callback => "callback",
             Self::Interrupted => "interrupt",
         }

@@ -2,8 +2,9 @@
 //!
 //! A [`sample`] is split into folds and laid on [`cells`]. Each of the [`families`] turns a training
 //! set into a [`law`], hence into a mass for each cell, perhaps through [`adapters`]. The
-//! [`criteria`] see only those masses, and [`select`] joins the parts. In the order sample, cells,
-//! law, families, adapters, criteria, select, each part uses only those before it.
+//! [`criteria`] see only those masses, and [`select`] joins the parts. [`infer`] answers questions
+//! about the fit. In the order sample, cells, law, families, adapters, criteria, select, infer, each
+//! part uses only those before it.
 
 mod adapters;
 pub mod cells;
@@ -11,6 +12,7 @@ pub mod criteria;
 mod dense;
 pub mod error;
 pub mod families;
+pub mod infer;
 pub mod law;
 pub mod loss;
 mod numeric;

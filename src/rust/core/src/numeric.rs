@@ -64,6 +64,27 @@ pub fn whole_units(length: f64, unit: f64) -> f64 {
     }
 }
 
+/// The least double from `lo` to `hi` at which a condition `holds` that then holds on, or else `hi`.
+pub fn least_where(lo: f64, hi: f64, holds: impl Fn(f64) -> bool) -> f64 {
+    let point = |key: i128| f64::from_bits(in_order(key as i64) as u64);
+    let [mut lo, mut hi] = [lo, hi].map(|end| i128::from(in_order(end.to_bits() as i64)));
+    while lo < hi {
+        let middle = (lo + hi) >> 1;
+        (lo, hi) = if holds(point(middle)) { (lo, middle) } else { (middle + 1, hi) };
+    }
+    point(hi) + 0.0
+}
+
+/// Turns the bits of doubles into integers in the same order, and back.
+#[inline(always)]
+pub fn in_order(bits: i64) -> i64 {
+    if bits < 0 {
+        bits ^ i64::MAX
+    } else {
+        bits
+    }
+}
+
 /// Running sums, from 0 to the total.
 pub fn cumulate(values: impl Iterator<Item = f64>) -> Vec<f64> {
     let (mut total, mut sums) = (0.0, Vec::with_capacity(values.size_hint().0 + 1));
@@ -109,3 +130,18 @@ pub fn floor(value: f64) -> i64 {
     let truncated = (value as i64).clamp(-FARTHEST, FARTHEST);
     truncated - i64::from(truncated as f64 > value)
 }
+
+/// The logarithm of a sum, from those of its terms.
+pub fn log_sum(logs: impl Iterator<Item = f64>) -> f64 {
+    let (top, sum) = logs.fold((f64::NEG_INFINITY, 0.0), |(top, sum), log| match log - top {
+        _ if log == f64::NEG_INFINITY => (top, sum),
+        ..-40.0 => (top, sum),
+        excess @ ..=0.0 => (top, sum + excess.exp()),
+        excess => (log, sum * (-excess).exp() + 1.0),
+    });
+    top + sum.ln()
+}
+
+/// Three-point Gauss-Legendre nodes and weights on [0, 1].
+pub const GAUSS: [(f64, f64); 3] =
+    [(0.112_701_665_379_258_3, 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.887_298_334_620_741_7, 5.0 / 18.0)];

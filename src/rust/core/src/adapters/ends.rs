@@ -2,7 +2,7 @@
 
 use super::{Adapter, View};
 use crate::dense::{exp, ln};
-use crate::law::{span_of, BoxedLaw, Law, Truncated};
+use crate::law::{span_of, BoxedLaw, Description, Law, Term, Truncated};
 use crate::sample::{Data, Side};
 
 /// An end is put this far beyond the data, and its fall is this wide. Together they leave about one
@@ -118,6 +118,10 @@ impl Law for Ramped {
         self.law.knots().into_iter().filter(is_clear).chain(ramp).collect()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        None
+    }
+
     fn far_log_density(&self, point: f64) -> Option<f64> {
         // The fall is exponential from the level that it has five widths out.
         let depth = (point - self.end) / self.inwards + 5.0;
@@ -130,7 +134,7 @@ impl Law for Ramped {
         }
     }
 
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         self.law.describe()
     }
 }

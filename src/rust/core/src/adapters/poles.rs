@@ -3,7 +3,7 @@
 
 use super::{Adapter, View};
 use crate::families::Purpose;
-use crate::law::{span_of, BoxedLaw, Law};
+use crate::law::{span_of, BoxedLaw, Description, Law, Term};
 use crate::sample::Side;
 
 /// An end is a pole if this share of the way to the data holds more than its share of the mass.
@@ -86,11 +86,15 @@ impl Law for Blunted {
         own.chain(self.flats.iter().flat_map(|flat| [flat.end, flat.inner])).collect()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        self.law.terms()
+    }
+
     fn far_log_density(&self, point: f64) -> Option<f64> {
         self.law.far_log_density(point)
     }
 
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         self.law.describe()
     }
 }

@@ -1,13 +1,13 @@
 //! Keeps a fit to data with no negative value from spilling below zero.
 
 use super::{Adapter, View};
-use crate::law::{BoxedLaw, Law};
+use crate::law::{BoxedLaw, Description, Law, Term};
 use crate::sample::{Data, Side};
 
-/// The mass that may lie below zero: just under half an observation's. Where zero itself was
+/// The mass that may lie below zero: with the floor's, under half an observation's. Where zero itself was
 /// recorded, as in counts, the cell of zero already reaches into the negatives.
 fn allowance(data: &Data) -> f64 {
-    (if data.holds_zero() { 0.15 } else { 0.47 }) / data.rows()
+    (if data.holds_zero() { 0.15 } else { 0.42 }) / data.rows()
 }
 
 /// Where the data crowd against zero, any fall would be a step, so the support stops there.
@@ -57,11 +57,15 @@ impl Law for Tapered {
         self.law.knots()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        None
+    }
+
     fn far_log_density(&self, _point: f64) -> Option<f64> {
         None
     }
 
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         self.law.describe()
     }
 }

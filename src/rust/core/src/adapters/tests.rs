@@ -1,6 +1,6 @@
-use super::transform::Warp;
 use super::*;
 use crate::families::kernel::{Kernel, Kernels};
+use crate::law::Warp;
 use crate::numeric::evenly;
 use crate::sample::{Side, WHOLE_LINE};
 use crate::testing::{fitted, normal, prepared, uniform};

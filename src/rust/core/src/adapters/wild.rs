@@ -1,11 +1,10 @@
 //! Sets aside the values that lie much farther out than the tail before them would lead, and gives
 //! them a law of their own.
 
-use super::transform::Warp;
 use super::{Adapter, View};
 use crate::families::kernel::{Kernel, Kernels};
 use crate::families::{fit_one, Purpose};
-use crate::law::{Average, BoxedLaw, Law};
+use crate::law::{Average, BoxedLaw, Description, Law, Warp};
 use crate::numeric::counted;
 use crate::sample::{Block, Data, Side};
 use std::borrow::Cow;
@@ -44,8 +43,10 @@ impl Adapter for Wild {
         let share = 1.0 - extras.iter().map(|(weight, _)| weight).sum::<f64>();
         let rows = (data.rows() - bulk.rows()) as usize;
         view.on_return(move |law| {
-            let description =
-                law.describe().map(|text| format!("{text}; {} set aside", counted(rows, "wild value")));
+            let description = law.describe().map(|own| Description {
+                text: format!("{}; {} set aside", own.text, counted(rows, "wild value")),
+                ..own
+            });
             Box::new(Average { parts: [&[(share, law.into())], &extras[..]].concat(), description })
         });
         view.data = Cow::Owned(bulk);

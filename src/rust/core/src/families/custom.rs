@@ -2,7 +2,7 @@
 
 use super::{CdfSink, Family, Grid, LawSink, Needs, Purpose, Schedule};
 use crate::cells::graded_edges;
-use crate::law::{BoxedLaw, Law, Shape, Truncated};
+use crate::law::{BoxedLaw, Law, Shape, Term, Truncated};
 use crate::sample::folds::Batch;
 use crate::sample::{Block, Data, Frame};
 use crate::Result;
@@ -84,6 +84,10 @@ impl Law for InUsersUnits {
 
     fn knots(&self) -> Vec<f64> {
         self.shape.knots.iter().map(|&knot| self.frame.inward(knot)).collect()
+    }
+
+    fn terms(&self) -> Option<Vec<Term>> {
+        None
     }
 
     fn far_log_density(&self, _point: f64) -> Option<f64> {

@@ -1,19 +1,19 @@
 //! A weighted average of laws.
 
-use super::Law;
+use super::{Description, Law, Term};
 use crate::dense::add_scaled;
 use std::sync::Arc;
 
 pub struct Average {
     /// The weights sum to 1.
     pub parts: Vec<(f64, Arc<dyn Law>)>,
-    pub description: Option<String>,
+    pub description: Option<Description>,
 }
 
 impl Average {
     /// The weights may be on any scale. See [`weighty`].
     pub fn of_the_weighty(parts: Vec<(f64, Arc<dyn Law>)>, description: Option<String>) -> Self {
-        Self { parts: weighty(parts), description }
+        Self { parts: weighty(parts), description: description.map(Into::into) }
     }
 }
 
@@ -38,6 +38,14 @@ impl Law for Average {
     }
 
     /// So far out, one part dwarfs the others.
+    fn terms(&self) -> Option<Vec<Term>> {
+        let mut terms = Vec::new();
+        for (weight, law) in &self.parts {
+            terms.extend(law.terms()?.into_iter().map(|term| term.weighted(weight.ln())));
+        }
+        Some(terms)
+    }
+
     fn far_log_density(&self, point: f64) -> Option<f64> {
         self.parts
             .iter()
@@ -45,7 +53,7 @@ impl Law for Average {
             .reduce(f64::max)
     }
 
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         self.description.clone()
     }
 }

@@ -32,7 +32,9 @@ impl Fitted {
                 .filter(|even| shows(&self.shape, even))
                 .unwrap_or_else(|| following(&self.shape, lo, hi))
         };
-        let heights = self.densities(&points);
+        // The terms on the shore of a vast gap would be drawn right across it.
+        let heights =
+            self.shape.densities(&points).into_iter().map(|height| self.tabled() * height).collect();
         (points, heights)
     }
 

@@ -1,9 +1,9 @@
-//! A finished fit in the user's units: a shape and atoms, with its d, p and q functions.
+//! A finished fit in the user's units: a table, its tails and atoms, with its d, p and q functions.
 
 use super::profile::Profile;
-use super::Shape;
-use crate::numeric::{cumulate, midpoint};
-use crate::sample::{Atom, Frame};
+use super::{thin_mass, Shape, Tails, Term};
+use crate::numeric::{cumulate, least_where, midpoint};
+use crate::sample::{Atom, Data, Side, Support, RELATIVE_NOISE};
 
 /// Pieces that doubles cannot resolve become an atom if together they hold at least this much.
 const LEAST_ATOM: f64 = 1e-5;
@@ -16,8 +16,9 @@ const TALLEST_PIECE: f64 = 0.25 * LEAST_SHAPE * f64::MAX;
 
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Fitted {
-    /// Has no pieces if the atoms hold all the mass.
+    /// Has no pieces if the law is discrete.
     pub shape: Shape,
+    pub tails: Tails,
     /// Sorted and distinct.
     pub atoms: Vec<Atom>,
     /// The mass of the atoms before each one, then that of them all.
@@ -25,13 +26,29 @@ pub struct Fitted {
 }
 
 impl Fitted {
+    /// A law that ends where its table does.
     pub fn new(shape: Shape, atoms: Vec<Atom>) -> Self {
-        let atoms_before = cumulate(atoms.iter().map(|atom| atom.mass));
-        Self { shape, atoms, atoms_before }
+        let ends = ends_of(&shape, &atoms);
+        Self::with_terms(shape, atoms, Vec::new(), ends)
     }
 
-    /// Brings a `shape` from working units, and gives it the mass that the `atoms` leave.
-    pub fn from_working(shape: &Shape, frame: Frame, bounds: (f64, f64), mut atoms: Vec<Atom>) -> Self {
+    /// With no table, the `terms` are all of the continuous part, and must have mass 1 in the `support`.
+    pub fn with_terms(shape: Shape, atoms: Vec<Atom>, terms: Vec<Term>, support: Support) -> Self {
+        let tails = Tails::new(terms, support, ends_of(&shape, &atoms));
+        Self { shape, tails, atoms_before: cumulate(atoms.iter().map(|atom| atom.mass)), atoms }
+    }
+
+    /// Brings a `shape` and its `terms` from the working units of `data`, and gives them the mass that
+    /// the `atoms` leave.
+    pub fn from_working(
+        shape: Shape,
+        terms: &[Term],
+        data: &Data,
+        bounds: Support,
+        mut atoms: Vec<Atom>,
+    ) -> Self {
+        let (frame, thin) = (data.frame, thin_mass(data.size));
+        let shape = &if terms.is_empty() { shape } else { shape.without_thin_parts(thin, data.spread()) };
         let continuous = (1.0 - total_mass(&atoms)).max(0.0);
         let mut knots: Vec<f64> =
             shape.knots.iter().map(|&knot| frame.outward(knot).clamp(bounds.0, bounds.1)).collect();
@@ -50,59 +67,174 @@ impl Fitted {
         }
         atoms.sort_by(|a, b| a.value.total_cmp(&b.value));
         let runs = atoms.chunk_by(|a, b| a.value == b.value);
-        Self::new(shape, runs.map(|run| Atom { mass: total_mass(run), ..run[0] }).collect())
+        let atoms: Vec<Atom> = runs.map(|run| Atom { mass: total_mass(run), ..run[0] }).collect();
+        let outward = terms.iter().map(|term| term.outward(frame));
+        let terms = outward.filter(|term| shape.pieces() > 0 && term.is_valid()).collect();
+        let tails = Tails::of_table(terms, bounds, ends_of(&shape, &atoms), thin);
+        Self { tails, ..Self::new(shape, atoms) }
     }
 
     /// The mass outside the atoms.
     #[inline]
     pub fn continuous(&self) -> f64 {
-        if self.shape.pieces() == 0 {
-            0.0
-        } else {
-            (1.0 - self.atoms_before[self.atoms.len()]).max(0.0)
+        let left = 1.0 - self.atoms_before[self.atoms.len()];
+        match (self.shape.pieces(), self.tails.terms.len()) {
+            (0, 0) => 0.0,
+            (_, 0) => left.max(0.0),
+            // The atoms' sum may have rounded up to 1.
+            _ => left.max(f64::EPSILON),
         }
+    }
+
+    /// The table's share of the continuous part.
+    #[inline]
+    fn table_share(&self) -> f64 {
+        (1.0 - self.tails.masses.0 - self.tails.masses.1).max(0.0)
+    }
+
+    /// The mass in the table.
+    #[inline]
+    pub fn tabled(&self) -> f64 {
+        self.continuous() * self.table_share()
+    }
+
+    pub fn support(&self) -> Support {
+        let atoms = self.atoms.first().into_iter().chain(self.atoms.last());
+        atoms.fold(self.tails.support, |(lo, hi), atom| (lo.min(atom.value), hi.max(atom.value)))
     }
 
     #[inline]
     pub fn density(&self, point: f64) -> f64 {
-        self.continuous() * self.shape.density_at(point)
-    }
-
-    /// The mass of the atom at `point`, or 0.
-    pub fn mass_at(&self, point: f64) -> f64 {
-        let next = self.atoms.get(self.atoms.partition_point(|atom| atom.value < point));
-        next.filter(|atom| atom.value == point).map_or(0.0, |atom| atom.mass)
+        self.or_from_terms(self.shape.density_at(point), point)
     }
 
     /// The density at sorted points.
     pub fn densities(&self, points: &[f64]) -> Vec<f64> {
-        let continuous = self.continuous();
-        self.shape.densities(points).into_iter().map(|height| continuous * height).collect()
+        let heights = self.shape.densities(points).into_iter().zip(points);
+        heights.map(|(height, &point)| self.or_from_terms(height, point)).collect()
+    }
+
+    #[inline]
+    fn or_from_terms(&self, height: f64, point: f64) -> f64 {
+        if height > 0.0 || self.tails.terms.is_empty() {
+            self.tabled() * height
+        } else {
+            self.continuous() * self.tails.density(point)
+        }
+    }
+
+    pub fn log_density(&self, point: f64) -> f64 {
+        match self.shape.piece_of(point).map(|piece| self.shape.log_density_in(piece, point)) {
+            Some(log) if log.is_finite() => self.tabled().ln() + log,
+            _ => self.continuous().ln() + self.tails.log_density(point),
+        }
+    }
+
+    /// The mass of the atom at `point`, or 0. An atom takes in what differs from it only by the
+    /// noise of arithmetic.
+    pub fn mass_at(&self, point: f64) -> f64 {
+        let next = self.atoms.partition_point(|atom| atom.value < point);
+        let near = self.atoms[next.saturating_sub(1)..self.atoms.len().min(next + 1)].iter().rev();
+        let distance = |atom: &Atom| (atom.value - point).abs();
+        let nearest = near.min_by(|a, b| distance(a).total_cmp(&distance(b)));
+        nearest
+            .filter(|atom| distance(atom) <= RELATIVE_NOISE * atom.value.abs())
+            .map_or(0.0, |atom| atom.mass)
     }
 
     #[inline]
     pub fn cdf(&self, point: f64) -> f64 {
-        let passed = self.atoms.partition_point(|atom| atom.value <= point);
-        let smooth = self.shape.cdf_at(point);
-        if passed == self.atoms.len() && (smooth == 1.0 || self.shape.pieces() == 0) {
+        self.beyond(Side::Lower, point)
+    }
+
+    /// The mass up to `point` or above it, counted from that end.
+    #[inline]
+    pub fn beyond(&self, side: Side, point: f64) -> f64 {
+        let (atoms, smooth) = (self.atoms_beyond(side, point), self.smooth_beyond(side, point));
+        if atoms == self.atoms_before[self.atoms.len()] && (smooth == 1.0 || self.continuous() == 0.0) {
             return 1.0;
         }
-        (self.atoms_before[passed] + self.continuous() * smooth).min(1.0)
+        (atoms + self.continuous() * smooth).min(1.0)
+    }
+
+    pub fn log_beyond(&self, side: Side, point: f64) -> f64 {
+        match self.beyond(side, point) {
+            ..TINY if self.is_in_tail(side, point) => {
+                self.continuous().ln() + self.tails.log_beyond(side, point)
+            }
+            mass @ ..0.5 => mass.ln(),
+            _ => (-self.beyond(side.opposite(), point)).ln_1p() + 0.0,
+        }
+    }
+
+    fn is_in_tail(&self, side: Side, point: f64) -> bool {
+        side.pick((point <= self.tails.cuts.0, point >= self.tails.cuts.1))
+    }
+
+    #[inline]
+    fn atoms_beyond(&self, side: Side, point: f64) -> f64 {
+        let before = self.atoms_before[self.atoms.partition_point(|atom| atom.value <= point)];
+        side.pick((before, self.atoms_before[self.atoms.len()] - before))
+    }
+
+    /// As a share of the continuous part.
+    #[inline]
+    pub fn smooth_beyond(&self, side: Side, point: f64) -> f64 {
+        if self.is_in_tail(side, point) {
+            self.tails.beyond(side, point)
+        } else if self.is_in_tail(side.opposite(), point) {
+            1.0 - self.tails.beyond(side.opposite(), point)
+        } else {
+            let tabled = match side {
+                Side::Lower => self.shape.cdf_at(point),
+                Side::Upper => self.shape.survival_at(point),
+            };
+            side.pick(self.tails.masses) + self.table_share() * tabled
+        }
     }
 
     /// The least point at which the distribution function reaches `p`.
     #[inline]
     pub fn quantile(&self, p: f64) -> f64 {
+        if !(FAR..=1.0 - FAR).contains(&p) {
+            return self.far_quantile(Side::Lower, p.ln());
+        }
         let passed = self.atoms.partition_point(|atom| self.cdf(atom.value) < p);
         let next_atom = self.atoms.get(passed).map_or(f64::INFINITY, |atom| atom.value);
         if self.continuous() == 0.0 {
             return next_atom.min(self.atoms[self.atoms.len() - 1].value);
         }
         let level = (p - self.atoms_before[passed]) / self.continuous();
-        if level > 1.0 && next_atom.is_finite() {
+        if next_atom.is_finite() && level > self.smooth_beyond(Side::Lower, next_atom) {
             return next_atom;
         }
-        self.shape.quantile(if p < 1.0 { level } else { 1.0 }).min(next_atom)
+        match (level - self.tails.masses.0) / self.table_share() {
+            level @ 0.0..=1.0 if self.shape.pieces() > 0 => self.shape.quantile(level).min(next_atom),
+            _ => self.far_quantile(Side::Lower, p.ln()),
+        }
+    }
+
+    /// The least point with at least this log-mass up to it, or with at most this above it.
+    pub fn far_quantile(&self, side: Side, log_mass: f64) -> f64 {
+        let (lo, hi) = self.support();
+        if log_mass == f64::NEG_INFINITY || log_mass >= 0.0 {
+            return if (log_mass < 0.0) == (side == Side::Lower) { lo } else { hi };
+        }
+        least_where(lo, hi, |point| side.outwards() * (self.log_beyond(side, point) - log_mass) <= 0.0)
+    }
+}
+
+/// Nearer than this to 0 or 1, a level is inverted from the near end and in logarithms.
+pub const FAR: f64 = 1e-4;
+
+/// Below this, a double has begun to underflow.
+pub const TINY: f64 = 1e-290;
+
+/// The ends of the table, or else the first atom twice.
+fn ends_of(shape: &Shape, atoms: &[Atom]) -> (f64, f64) {
+    match shape.knots[..] {
+        [first, .., last] => (first, last),
+        _ => atoms.first().map_or((0.0, 0.0), |atom| (atom.value, atom.value)),
     }
 }
 

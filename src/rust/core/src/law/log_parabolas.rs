@@ -1,6 +1,6 @@
 //! A law whose log-density is a parabola on each of some cells, as a spline's is.
 
-use super::{Law, Shape};
+use super::{Description, Law, Shape, Term};
 use crate::dense::exp;
 
 /// The log-density at the start, the middle and the end of a cell, up to a constant.
@@ -73,11 +73,15 @@ impl Law for Sketch {
         self.landmarks.clone()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        None
+    }
+
     fn far_log_density(&self, _point: f64) -> Option<f64> {
         None
     }
 
-    fn describe(&self) -> Option<String> {
-        self.description.clone()
+    fn describe(&self) -> Option<Description> {
+        self.description.clone().map(Into::into)
     }
 }

@@ -2,7 +2,7 @@
 //! branches that make them slow one at a time. Whatever is unusual falls back on [`Fitted`].
 
 use super::profile::Profile;
-use super::Fitted;
+use super::{Fitted, FAR};
 use crate::numeric::sorted_distinct;
 
 /// Points are taken this many at a time, so that their searches and Newton steps overlap.
@@ -29,22 +29,23 @@ struct Stretch {
 }
 
 impl Stretch {
-    fn atom(value: f64, last_level: f64) -> Self {
-        let (span, profile) = ((value, value), Profile::FLAT);
-        Self { span, last_level, start: value, width: 0.0, first_level: 0.0, mass: 1.0, profile }
+    fn atom(fitted: &Fitted, value: f64) -> Self {
+        let (span, profile, mass, last_level) =
+            ((value, value), Profile::FLAT, fitted.mass_at(value), fitted.cdf(value));
+        Self { span, last_level, start: value, width: 0.0, first_level: last_level - mass, mass, profile }
     }
 
     fn holds(&self, point: f64) -> bool {
-        self.span.0 < point && point < self.span.1
+        self.span.0 < point && point < self.span.1 && self.mass > 0.0
     }
 
     /// What lies strictly between two points with no knot or atom between them, if a piece does.
     fn between(fitted: &Fitted, span: (f64, f64)) -> Option<Self> {
         let shape = &fitted.shape;
         let piece = shape.piece_of(span.1).filter(|&piece| shape.knots[piece] <= span.0)?;
-        let (start, mass) = (shape.knots[piece], fitted.continuous() * shape.mass[piece]);
+        let (start, mass) = (shape.knots[piece], fitted.tabled() * shape.mass[piece]);
         let level = fitted.cdf(span.0);
-        let level_at = |point| level + fitted.continuous() * (shape.cdf_at(point) - shape.cdf_at(span.0));
+        let level_at = |point| level + fitted.tabled() * (shape.cdf_at(point) - shape.cdf_at(span.0));
         Some(Self {
             span,
             last_level: level_at(span.1),
@@ -81,7 +82,7 @@ impl<'a> Lookup<'a> {
             let before = Stretch::between(fitted, (previous, point)).filter(|_| previous < point);
             if atoms.get(atoms.partition_point(|&atom| atom < point)) == Some(&point) {
                 stretches.extend(before);
-                stretches.push(Stretch::atom(point, fitted.cdf(point)));
+                stretches.push(Stretch::atom(fitted, point));
             } else {
                 // The very number that `cdf` gives, so that a gap's level maps to its near side.
                 stretches.extend(before.map(|stretch| Stretch { last_level: fitted.cdf(point), ..stretch }));
@@ -104,7 +105,7 @@ impl<'a> Lookup<'a> {
     pub fn densities(&self, points: &mut [f64]) {
         let inside =
             |stretch: &Stretch, position| stretch.mass * stretch.profile.height(position) / stretch.width;
-        self.evaluate(points, 0.0, inside, Fitted::density);
+        self.evaluate(points, inside, Fitted::density);
     }
 
     /// Replaces each point by its level of the distribution function.
@@ -113,18 +114,16 @@ impl<'a> Lookup<'a> {
             let level = stretch.first_level + stretch.mass * stretch.profile.share_before(position);
             level.clamp(0.0, stretch.last_level.min(1.0))
         };
-        self.evaluate(points, 1.0, inside, Fitted::cdf);
+        self.evaluate(points, inside, Fitted::cdf);
     }
 
-    /// Applies a function that is 0 before the first stretch and `beyond` after the last.
     fn evaluate(
         &self,
         points: &mut [f64],
-        beyond: f64,
+
         inside: impl Fn(&Stretch, f64) -> f64,
         elsewhere: impl Fn(&Fitted, f64) -> f64,
     ) {
-        let last = self.ends.len() - 1;
         let mut latest = &self.stretches[0];
         for points in points.chunks_mut(LANES) {
             // Ordered points mostly stay in one stretch, and need no search.
@@ -133,10 +132,6 @@ impl<'a> Lookup<'a> {
                 latest = found.map_or(latest, |found| &self.stretches[found[lane]]);
                 if latest.holds(*point) {
                     *point = inside(latest, (*point - latest.start) / latest.width);
-                } else if *point < self.stretches[0].span.0 {
-                    *point = 0.0;
-                } else if *point > self.ends[last] {
-                    *point = beyond;
                 } else if !point.is_nan() {
                     *point = elsewhere(self.fitted, *point);
                 }
@@ -187,7 +182,7 @@ impl<'a> Lookup<'a> {
         for (lane, level) in levels.iter_mut().enumerate() {
             let (stretch, share, position) = (stretches[lane], shares[lane], positions[lane]);
             let is_exact = (stretch.profile.share_before(position) - share).abs() < TOLERANCE;
-            if is_exact && (0.0..=1.0).contains(&position) && *level > 0.0 && *level < 1.0 {
+            if is_exact && (0.0..=1.0).contains(&position) && (FAR..=1.0 - FAR).contains(level) {
                 *level = (stretch.start + position * stretch.width).clamp(stretch.span.0, stretch.span.1);
             } else if !level.is_nan() {
                 *level = self.fitted.quantile(*level);

@@ -2,22 +2,32 @@
 
 mod average;
 mod curve;
+mod far_tails;
 mod fitted;
+mod incomplete_beta;
 mod log_parabolas;
 mod lookup;
 mod profile;
 mod refine;
 mod shape;
+mod standard;
 mod tabulate;
+mod tails;
+mod term;
 #[cfg(test)]
 mod tests;
+mod warp;
 
 pub use average::{weighty, Average};
-pub use fitted::Fitted;
+pub use fitted::{Fitted, FAR, TINY};
 pub use log_parabolas::{LogParabola, Sketch};
 pub use lookup::Lookup;
 pub use shape::Shape;
+pub use standard::Standard;
 pub use tabulate::{tabulate, tabulate_density, tabulate_distribution, Sampler};
+pub use tails::{thin_mass, Tails};
+pub use term::Term;
+pub use warp::Warp;
 
 /// A continuous law.
 pub trait Law: Send + Sync {
@@ -28,12 +38,28 @@ pub trait Law: Send + Sync {
     /// at most one bump.
     fn knots(&self) -> Vec<f64>;
 
+    /// Closed forms that add up to the law wherever it is too thin for a table, if it has them.
+    fn terms(&self) -> Option<Vec<Term>>;
+
     /// The log-density at a point so far out that `cdf` cannot resolve it, if the law knows it.
     fn far_log_density(&self, point: f64) -> Option<f64>;
 
     /// What was learned from the data, where a few words can say it.
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         None
+    }
+}
+
+#[derive(Debug, Clone, PartialEq)]
+pub struct Description {
+    pub text: String,
+    /// Those of a named law, in the user's units.
+    pub parameters: Vec<(&'static str, f64)>,
+}
+
+impl From<String> for Description {
+    fn from(text: String) -> Self {
+        Self { text, parameters: Vec::new() }
     }
 }
 
@@ -48,11 +74,15 @@ impl Law for std::sync::Arc<dyn Law> {
         (**self).knots()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        (**self).terms()
+    }
+
     fn far_log_density(&self, point: f64) -> Option<f64> {
         (**self).far_log_density(point)
     }
 
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         (**self).describe()
     }
 }
@@ -101,11 +131,16 @@ impl Law for Truncated {
         self.law.knots().into_iter().map(|knot| knot.clamp(self.support.0, self.support.1)).collect()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        let log_mass = (self.levels.1 - self.levels.0).ln();
+        Some(self.law.terms()?.into_iter().map(|term| term.weighted(-log_mass)).collect())
+    }
+
     fn far_log_density(&self, point: f64) -> Option<f64> {
         Some(self.law.far_log_density(point)? - (self.levels.1 - self.levels.0).ln())
     }
 
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         self.law.describe()
     }
 }

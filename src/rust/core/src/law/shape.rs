@@ -1,7 +1,7 @@
 //! The one form that every fit takes: a piecewise quadratic density.
 
 use super::profile::{Profile, TALLEST_END};
-use super::Law;
+use super::{Law, Term};
 use crate::cells::span::Span;
 use crate::numeric::cumulate;
 use crate::sample::Data;
@@ -17,6 +17,8 @@ pub struct Shape {
     pub right: Vec<f64>,
     /// The distribution function at each knot.
     before: Vec<f64>,
+    /// The mass of the last 0, 1, 2... pieces, which keeps its digits where `before` is near 1.
+    after: Vec<f64>,
 }
 
 impl Shape {
@@ -25,7 +27,8 @@ impl Shape {
         let mut before = cumulate(mass.iter().copied());
         let total = before[mass.len()].max(f64::MIN_POSITIVE);
         mass.iter_mut().chain(&mut before).for_each(|mass| *mass /= total);
-        Self { knots, mass, left, right, before }
+        let after = cumulate(mass.iter().rev().copied());
+        Self { knots, mass, left, right, before, after }
     }
 
     pub fn histogram(breaks: Vec<f64>, mass: Vec<f64>) -> Self {
@@ -80,6 +83,29 @@ impl Shape {
         }
     }
 
+    /// Without the pieces that hold under `thin` at each end, and empty where it is thinner still inside.
+    pub(super) fn without_thin_parts(&self, thin: f64, spread: f64) -> Self {
+        let first = self.before[1..].partition_point(|&mass| mass < thin);
+        let kept = first..self.pieces() - self.after[1..].partition_point(|&mass| mass < thin);
+        let is_thin = |piece: usize| self.mass[piece] < thin * (self.width(piece) / spread).min(0.01);
+        let mass = kept.clone().map(|piece| if is_thin(piece) { 0.0 } else { self.mass[piece] }).collect();
+        let [left, right] = [&self.left, &self.right].map(|ratios| ratios[kept.clone()].to_vec());
+        Self::new(self.knots[first..=kept.end].to_vec(), mass, left, right)
+    }
+
+    /// Whether this is a table that `new` could have been given.
+    pub fn is_valid(knots: &[f64], mass: &[f64], left: &[f64], right: &[f64]) -> bool {
+        let (pieces, total) = (mass.len(), mass.iter().sum::<f64>());
+        let is_ratio = |ratio: &f64| (-1e-9..=TALLEST_END + 1e-9).contains(ratio);
+        let ascends =
+            knots.windows(2).all(|pair| pair[0] < pair[1]) && knots.iter().all(|knot| knot.is_finite());
+        [knots.len().saturating_sub(1), left.len(), right.len()] == [pieces; 3]
+            && ascends
+            && left.iter().chain(right).all(is_ratio)
+            && mass.iter().all(|&mass| mass >= 0.0)
+            && (pieces == 0 || (total - 1.0).abs() < 1e-6)
+    }
+
     pub fn pieces(&self) -> usize {
         self.mass.len()
     }
@@ -109,6 +135,27 @@ impl Shape {
     pub fn density_in(&self, piece: usize, point: f64) -> f64 {
         let width = self.width(piece);
         self.mass[piece] / width * self.profile(piece).height((point - self.knots[piece]) / width)
+    }
+
+    /// The logarithm of `density_in`, which may underflow in large units.
+    pub(super) fn log_density_in(&self, piece: usize, point: f64) -> f64 {
+        let width = self.width(piece);
+        (self.mass[piece] * self.profile(piece).height((point - self.knots[piece]) / width)).ln() - width.ln()
+    }
+
+    /// Where the density of a piece turns, if it does inside it.
+    pub fn turning_point(&self, piece: usize) -> Option<f64> {
+        let Profile { left, right } = self.profile(piece);
+        let share = 0.5 + (right - left) / (6.0 * (2.0 - left - right));
+        (0.0 < share && share < 1.0).then(|| self.knots[piece] + share * self.width(piece))
+    }
+
+    /// The mass above `point`, counted from the upper end.
+    pub(super) fn survival_at(&self, point: f64) -> f64 {
+        let Some(piece) = self.piece_of(point) else { return 1.0 - self.cdf_at(point) };
+        let mirrored = Profile { left: self.right[piece], right: self.left[piece] };
+        let share = mirrored.share_before((self.knots[piece + 1] - point) / self.width(piece));
+        self.after[self.pieces() - 1 - piece] + self.mass[piece] * share.clamp(0.0, 1.0)
     }
 
     /// The distribution function within one piece.
@@ -188,6 +235,10 @@ impl Law for Shape {
 
     fn knots(&self) -> Vec<f64> {
         self.knots.clone()
+    }
+
+    fn terms(&self) -> Option<Vec<Term>> {
+        None
     }
 
     fn far_log_density(&self, _point: f64) -> Option<f64> {

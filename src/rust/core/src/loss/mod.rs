@@ -2,16 +2,12 @@
 
 use crate::error::named_options;
 use crate::law::{Fitted, Law, Sampler, Shape};
-use crate::numeric::{cumulate, sorted_distinct};
+use crate::numeric::{cumulate, sorted_distinct, GAUSS};
 use crate::Result;
 
 named_options! {
     Loss { Hellinger = "hellinger", L2 = "l2", KullbackLeibler = "kl", L1 = "l1" }
 }
-
-/// Three-point Gauss-Legendre nodes and weights on [0, 1].
-const GAUSS: [(f64, f64); 3] =
-    [(0.112_701_665_379_258_3, 5.0 / 18.0), (0.5, 8.0 / 18.0), (0.887_298_334_620_741_7, 5.0 / 18.0)];
 
 /// No step of the quadrature holds more of the two laws' mass than this. Square roots and
 /// absolute values of polynomials have kinks, which one step to a piece would miss.
@@ -23,6 +19,7 @@ const UNSEEN_MASS: f64 = 1e-6;
 
 /// An estimate and a truth, read at nodes that integrate across the pieces of both.
 pub struct Comparison<'a> {
+    estimate: &'a Fitted,
     truth: &'a Fitted,
     nodes: Vec<f64>,
     weights: Vec<f64>,
@@ -33,11 +30,12 @@ pub struct Comparison<'a> {
 }
 
 impl<'a> Comparison<'a> {
-    pub fn new(estimate: &Fitted, truth: &'a Fitted) -> Self {
+    pub fn new(estimate: &'a Fitted, truth: &'a Fitted) -> Self {
         let (nodes, weights) = quadrature(&estimate.shape, &truth.shape);
         let atom_values = estimate.atoms.iter().chain(&truth.atoms).map(|atom| atom.value).collect();
         let atom_masses = |value| (estimate.mass_at(value), truth.mass_at(value));
         Self {
+            estimate,
             truth,
             estimate_heights: estimate.densities(&nodes),
             truth_heights: truth.densities(&nodes),
@@ -66,7 +64,7 @@ impl<'a> Comparison<'a> {
             Loss::L2 => self.squared_distance(),
             Loss::KullbackLeibler => self.kullback_leibler(&match log_estimate {
                 Some(log_estimate) => log_estimate(&self.nodes)?,
-                None => self.estimate_heights.iter().map(|height| height.ln()).collect(),
+                None => self.nodes.iter().map(|&node| self.estimate.log_density(node)).collect(),
             }),
         })
     }

@@ -17,6 +17,7 @@ mod tables;
 
 pub use data::{Block, Data, Frame, Support, WHOLE_LINE};
 pub use heaps::Heap;
+pub use noise::RELATIVE_NOISE;
 pub use reduce::Keep;
 pub use rounding::Rounding;
 pub use side::Side;
@@ -76,6 +77,8 @@ pub struct Sample<'a> {
     /// From the finest up, with weights as shares of all but the atoms.
     pub heaps: Vec<Heap>,
     pub range: (f64, f64),
+    /// The number of observations.
+    pub size: usize,
 }
 
 impl<'a> Sample<'a> {
@@ -125,11 +128,27 @@ impl<'a> Sample<'a> {
         let total = if data.is_some() { total } else { total_weight(&apart) };
         let atom = |run: &[Block]| Atom { value: run[0].at, mass: total_weight(run) / total };
         let atoms = apart.chunk_by(|a, b| a.at == b.at).map(atom).collect();
-        Ok(Self { rows, counts: input.counts, bounds: input.bounds, data, atoms, rounding, heaps, range })
+        Ok(Self {
+            rows,
+            counts: input.counts,
+            bounds: input.bounds,
+            data,
+            atoms,
+            rounding,
+            heaps,
+            range,
+            size,
+        })
     }
 
     pub fn bounds(&self) -> Support {
         self.bounds
+    }
+
+    /// The values and their weights, unless there are too many rows.
+    pub fn rows_up_to(&self, most: usize) -> Option<(Vec<f64>, Vec<f64>)> {
+        let rows = 0..self.rows.len();
+        (rows.len() <= most).then(|| (self.rows.values.to_vec(), rows.map(|row| self.weight(row)).collect()))
     }
 
     /// A row's weight with its count, as a share of at most 1.

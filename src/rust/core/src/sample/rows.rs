@@ -1,7 +1,7 @@
 //! The user's rows, and the passes over them whose results ignore their order.
 
 use super::data::{effective_count, Block};
-use crate::numeric::vectorized;
+use crate::numeric::{in_order, vectorized};
 use crate::runner::Runner;
 use crate::Result;
 use std::cmp::Ordering;
@@ -105,12 +105,11 @@ impl<'a> Rows<'a> {
         // Adding zero makes the two zeros one value.
         let values = self.values.iter().map(|value| value + 0.0);
         if !self.is_weighted() {
-            // Integers sort faster. This turns bits into keys in the order of the values, and back.
-            let flipped = |bits: i64| if bits < 0 { bits ^ i64::MAX } else { bits };
-            let keys = values.map(|value| flipped(value.to_bits() as i64)).collect();
+            // Integers sort faster.
+            let keys = values.map(|value| in_order(value.to_bits() as i64)).collect();
             let block = |run: &[i64]| {
                 let rows = run.len() as u32;
-                Block::point(f64::from_bits(flipped(run[0]) as u64), rows.into(), rows)
+                Block::point(f64::from_bits(in_order(run[0]) as u64), rows.into(), rows)
             };
             return sorted_runs(keys, i64::cmp, i64::eq, block, runner);
         }

@@ -16,6 +16,10 @@ impl Side {
         self.pick((-1.0, 1.0))
     }
 
+    pub fn opposite(self) -> Self {
+        self.pick((Self::Upper, Self::Lower))
+    }
+
     pub fn pick<T>(self, (lower, upper): (T, T)) -> T {
         if self == Self::Lower {
             lower

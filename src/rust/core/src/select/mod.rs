@@ -15,7 +15,7 @@ pub use spec::{Scale, Spec};
 
 use crate::criteria::{comparable, Criterion};
 use crate::families::kernel::fallback_bandwidth;
-use crate::law::{tabulate, Fitted, Law, Shape};
+use crate::law::{tabulate, Description, Fitted, Law, Shape};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
 use crate::sample::folds::split;
@@ -45,7 +45,7 @@ pub struct Choice {
     pub score: f64,
     pub fitted: Fitted,
     pub bandwidth: Option<f64>,
-    pub description: Option<String>,
+    pub description: Option<Description>,
     /// Each family's best candidate, or each member of the default.
     pub leaders: Table,
     pub candidates: usize,
@@ -68,6 +68,14 @@ pub struct Table {
 impl<'a> Job<'a> {
     /// The winner, refitted on the whole sample. The default by itself gives its average.
     pub fn choose(self) -> Result<Choice> {
+        let mut choice = self.winning_fit()?;
+        if self.is_default() {
+            choice.fitted = average::under_atoms(choice.fitted, self.sample.bounds(), self.sample.size);
+        }
+        Ok(choice)
+    }
+
+    fn winning_fit(self) -> Result<Choice> {
         let Some(data) = &self.sample.data else {
             return Ok(Choice {
                 fitted: Fitted::new(Shape::default(), self.sample.atoms.clone()),
@@ -215,7 +223,13 @@ impl<'a> Job<'a> {
         let is_sound = shape.pieces() > 0
             && shape.mass.iter().chain(&shape.left).chain(&shape.right).all(|value| value.is_finite());
         Ok(is_sound.then(|| {
-            Fitted::from_working(&shape, data.frame, self.sample.bounds(), self.sample.atoms.clone())
+            Fitted::from_working(
+                shape,
+                &law.terms().unwrap_or_default(),
+                data,
+                self.sample.bounds(),
+                self.sample.atoms.clone(),
+            )
         }))
     }
 }

@@ -75,7 +75,15 @@ fn is_a_density(fit: &Fitted, case: &Case) -> Verdict {
         "no negative density",
     )?;
     let atoms: f64 = fit.atoms.iter().map(|atom| atom.mass).sum();
-    require((atoms + fit.continuous() * shape.mass.iter().sum::<f64>() - 1.0).abs() < 1e-9, "mass 1")?;
+    let tails = fit.continuous() * (fit.tails.masses.0 + fit.tails.masses.1);
+    require((atoms + tails + fit.tabled() * shape.mass.iter().sum::<f64>() - 1.0).abs() < 1e-9, "mass 1")?;
+    require(fit.tails.terms.iter().all(|term| term.is_valid()) && tails < 0.011, "thin tails")?;
+    if matches!(case.specs[..], [Spec::Auto]) && (shape.pieces() > 0 || fit.atoms.len() > 1) {
+        let between = case.values.windows(2).map(|pair| 0.5 * pair[0] + 0.5 * pair[1]);
+        let points =
+            between.chain([f64::MIN, 0.0, f64::MAX].map(|far| far.clamp(case.bounds.0, case.bounds.1)));
+        require(points.filter(inside).all(|point| fit.log_density(point).is_finite()), "nothing impossible")?;
+    }
     let quartiles = [0.25, 0.5, 0.75].map(|p| fit.quantile(p));
     require(quartiles.iter().all(|q| q.is_finite()) && quartiles.is_sorted(), "quantiles ascend")?;
     let (x, y) = fit.curve();

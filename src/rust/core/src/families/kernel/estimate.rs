@@ -3,7 +3,7 @@
 use super::lattice::Lattice;
 use super::reading::{Reading, Taps};
 use super::Kernel;
-use crate::law::Law;
+use crate::law::{Law, Standard, Term};
 use crate::numeric::{evenly, normal_pdf, OFF_GRID};
 use crate::sample::Block;
 use std::sync::Arc;
@@ -15,6 +15,45 @@ pub struct Estimate {
     pub blocks: Arc<[Block]>,
     pub bandwidth: f64,
     pub reach: f64,
+}
+
+impl Estimate {
+    /// The bumps beside a gap or an end, with their images in the bounds. No other is felt out there.
+    fn terms_on_shores(&self) -> Vec<Term> {
+        /// In bandwidths. From deeper in, a bump adds under 1e-9 of what the outermost one does.
+        const DEPTH: f64 = 4.0;
+        /// Two points this far from the middle of a cell, in widths, have its variance.
+        const NODE: f64 = 0.288_675_134_594_812_9;
+        let (depth, support) = (DEPTH * self.bandwidth, self.lattice.setting.support);
+        let mut bumps: Vec<(f64, f64)> = Vec::new();
+        for run in self.blocks.chunk_by(|a, b| b.lo - a.hi < 1.5 * depth) {
+            let (lo, hi) = (run[0].lo, run[run.len() - 1].hi);
+            let shores =
+                if hi - lo > 2.0 * depth { vec![(lo, lo + depth), (hi - depth, hi)] } else { vec![(lo, hi)] };
+            for (block, shore) in shores.iter().flat_map(|shore| run.iter().map(move |block| (block, shore)))
+            {
+                let (from, to) = (block.lo.max(shore.0), block.hi.min(shore.1));
+                if from < to {
+                    let parts = 1 + (OFF_GRID + 2.0 * (to - from) / self.bandwidth) as usize;
+                    let step = (to - from) / parts as f64;
+                    let nodes =
+                        (0..parts).flat_map(|part| [-NODE, NODE].map(|node| part as f64 + 0.5 + node));
+                    bumps.extend(
+                        nodes.map(|node| (from + node * step, 0.5 * block.weight * step / block.width())),
+                    );
+                } else if from == to && block.width() == 0.0 {
+                    bumps.push((from, block.weight));
+                }
+            }
+        }
+        let with_images = |(at, weight): (f64, f64)| {
+            let centres =
+                [at, 2.0 * support.0 - at, 2.0 * support.1 - at].into_iter().filter(|at| at.is_finite());
+            centres
+                .map(move |centre| Term::new(Standard::Normal, centre, self.bandwidth).weighted(weight.ln()))
+        };
+        bumps.into_iter().flat_map(with_images).collect()
+    }
 }
 
 impl Law for Estimate {
@@ -35,6 +74,10 @@ impl Law for Estimate {
             evenly(lo, hi, 1 + (OFF_GRID + (hi - lo) / self.bandwidth) as usize)
         };
         ends.chunk_by(|a, b| b - a < 2.0 * self.reach).flat_map(cover).collect()
+    }
+
+    fn terms(&self) -> Option<Vec<Term>> {
+        (self.kernel == Kernel::Gaussian).then(|| self.terms_on_shores())
     }
 
     fn far_log_density(&self, point: f64) -> Option<f64> {

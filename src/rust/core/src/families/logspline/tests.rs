@@ -100,7 +100,7 @@ fn steps_get_jumps() {
         uniform(1500, 6).iter().map(|&u| if u < 0.8 { u / 0.8 } else { 5.0 * u - 3.0 }).collect();
     let data = prepared(&values, WHOLE_LINE, None);
     let law = fitted(&Logspline::new(&data, Some(vec![3])), &data, 0);
-    assert!(law.describe().unwrap().contains("jumps"));
+    assert!(law.describe().unwrap().text.contains("jumps"));
     let levels = law.cdf(&[0.97, 0.98, 1.02, 1.03].map(|point| data.frame.inward(point)));
     assert!(levels[1] - levels[0] > 3.0 * (levels[3] - levels[2]));
     let truth = |x: f64| 0.8 * x.clamp(0.0, 1.0) + 0.2 * (x - 1.0).clamp(0.0, 1.0);

@@ -2,7 +2,7 @@
 
 use super::em::Component;
 use crate::dense::{central_normal_cdf, CENTRAL};
-use crate::law::Law;
+use crate::law::{Description, Law, Standard, Term};
 use crate::numeric::{brief, evenly, vectorized};
 use crate::sample::{Frame, Support};
 
@@ -58,16 +58,23 @@ impl Law for Normals {
         spans.flat_map(|(lo, hi)| evenly(lo, hi, 12)).collect()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        let term = |part: &Component| {
+            Term::new(Standard::Normal, part.mean, part.sd).within(self.support, part.weight)
+        };
+        Some(self.components.iter().map(term).collect())
+    }
+
     fn far_log_density(&self, _point: f64) -> Option<f64> {
         None
     }
 
-    fn describe(&self) -> Option<String> {
+    fn describe(&self) -> Option<Description> {
         let phrase = |component: &Component| {
             let (mean, sd) = (self.frame.outward(component.mean), self.frame.scale * component.sd);
             format!("weight {}, mean {}, sd {}", brief(component.weight), brief(mean), brief(sd))
         };
-        let phrases = || self.components.iter().map(phrase).collect::<Vec<_>>().join("; ");
+        let phrases = || self.components.iter().map(phrase).collect::<Vec<_>>().join("; ").into();
         (self.components.len() <= MOST_DESCRIBED).then(phrases)
     }
 }

@@ -3,9 +3,9 @@
 use super::law::{Estimate, LogAxis, Placed};
 use super::likelihood::{self, Likelihood, Outermost};
 use super::newton::maximise;
-use super::standard::Standard;
 use super::NamedLaw;
 use crate::cells::Group;
+use crate::law::Standard;
 use crate::sample::Data;
 use crate::sample::Side;
 use std::f64::consts::PI;

@@ -1,8 +1,8 @@
 //! A named law with its parameters.
 
-use super::standard::Standard;
 use super::NamedLaw;
 use crate::law::{BoxedLaw, Law, Truncated};
+use crate::law::{Description, Standard, Term, Warp};
 use crate::numeric::brief;
 use crate::sample::{Frame, Support};
 
@@ -47,14 +47,8 @@ pub struct Placed {
 
 impl Placed {
     pub fn is_valid(&self) -> bool {
-        let has_shape = match self.standard {
-            Standard::Student { freedom: shape }
-            | Standard::Gamma { shape }
-            | Standard::Triangular { mode: shape } => shape > 0.0,
-            Standard::Beta { shapes } => shapes.0 > 0.0 && shapes.1 > 0.0,
-            _ => true,
-        };
-        has_shape && self.location.is_finite() && self.scale > 0.0 && self.scale.is_normal()
+        let (a, b) = self.standard.shapes();
+        a > 0.0 && b > 0.0 && self.location.is_finite() && self.scale > 0.0 && self.scale.is_normal()
     }
 
     /// The mass between two points.
@@ -199,12 +193,24 @@ impl Law for Estimate {
         knots.iter().map(|knot| knot.clamp(-farthest.max(1e8), farthest.max(1e8))).collect()
     }
 
+    fn terms(&self) -> Option<Vec<Term>> {
+        let term = Term::new(self.placed.standard, self.placed.location, self.placed.scale);
+        Some(vec![match self.axis {
+            Some(LogAxis { zero, typical }) => {
+                term.on_axis(Warp::Log { origin: zero, offset: -(typical - zero).ln() })?
+            }
+            None => term,
+        }])
+    }
+
     fn far_log_density(&self, _point: f64) -> Option<f64> {
         None
     }
 
-    fn describe(&self) -> Option<String> {
-        let phrases = self.parameters().into_iter().map(|(name, value)| format!("{name} {}", brief(value)));
-        Some(phrases.collect::<Vec<_>>().join(", "))
+    fn describe(&self) -> Option<Description> {
+        let parameters = self.parameters();
+        let phrases: Vec<String> =
+            parameters.iter().map(|(name, value)| format!("{name} {}", brief(*value))).collect();
+        Some(Description { text: phrases.join(", "), parameters })
     }
 }

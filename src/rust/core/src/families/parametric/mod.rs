@@ -21,11 +21,11 @@
 //! is a gamma or beta law with a shape above 10,000, which is a normal law in all but name.
 
 mod fitting;
-mod incomplete_beta;
+
 mod law;
 mod likelihood;
 mod newton;
-mod standard;
+
 #[cfg(test)]
 mod tests;
 

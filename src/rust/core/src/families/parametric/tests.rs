@@ -1,7 +1,7 @@
 use super::law::Placed;
 use super::likelihood::{groups, Likelihood};
-use super::standard::Standard;
 use super::*;
+use crate::law::Standard;
 use crate::sample::{Support, WHOLE_LINE};
 use crate::testing::{fitted, normal, prepared, uniform};
 use rand::{Rng, SeedableRng};
@@ -127,5 +127,5 @@ fn a_law_that_cannot_apply_is_left_out() {
 fn the_description_is_in_the_users_units() {
     let data = prepared(&[1000.0, 3000.0], WHOLE_LINE, Some(0.0));
     let law = fitted(&Parametric::new(Some(vec![NamedLaw::Normal])), &data, 0);
-    assert_eq!(law.describe().unwrap(), "mean 2000, sd 1000");
+    assert_eq!(law.describe().unwrap().text, "mean 2000, sd 1000");
 }

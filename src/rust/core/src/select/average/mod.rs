@@ -4,14 +4,18 @@
 //! turn, and each is kept only on clear held-out evidence. Last, a named law may stand alone. The
 //! whole sample only decides which members are worth scoring.
 
+mod calibration;
 mod features;
+mod floor;
 mod lists;
 mod member;
 mod nested;
 mod pool;
+mod taming;
 #[cfg(test)]
 mod tests;
 
+pub use floor::under_atoms;
 pub use nested::Nested;
 
 use super::scoring::Plan;
@@ -25,10 +29,13 @@ use crate::law::{Average, BoxedLaw, Law};
 use crate::runner::Runner;
 use crate::sample::{Data, Side};
 use crate::{Error, Result};
+use calibration::Calibrated;
 use features::Features;
+use floor::Floored;
 use member::Member;
 use pool::{Pool, Weights};
 use std::sync::Arc;
+use taming::Tamed;
 
 /// A member that trails the likeliest by this much, on the sample itself, would get no weight.
 const HOPELESS: f64 = 22.0;
@@ -58,7 +65,7 @@ pub fn weigh(
     theta: f64,
     runner: &Runner,
 ) -> Result<Weighing> {
-    hold_contest(data, plan, (criteria, theta), runner, |contest| contest.result())
+    hold_contest(data, plan, (criteria, theta), runner, |contest| contest.result(data))
 }
 
 /// Each member that was scored, fitted to the whole sample.
@@ -166,7 +173,7 @@ impl<'a> Contest<'a> {
         }
     }
 
-    fn result(self) -> Result<Weighing> {
+    fn result(self, data: &Data) -> Result<Weighing> {
         let Self { pool, best, .. } = self;
         let rows = pool.scored();
         // A robust score depends on the rivals. Where one set a weight, that is the one to report.
@@ -192,6 +199,15 @@ impl<'a> Contest<'a> {
             }
         };
         let law = Box::new(Average { parts, description });
+        let law = if winner.family == "parametric" {
+            Floored::boxed(law, data, floor::UNDER_NAMED)
+        } else {
+            let is_open = |side: Side| {
+                !best.features.ends[side as usize] && side.pick(pool.bulk().support).is_infinite()
+            };
+            let law = Calibrated::boxed(law, data, Side::BOTH.map(is_open));
+            Floored::boxed(Tamed::boxed(law, data, pool.bulk()), data, floor::UNDER_AVERAGE)
+        };
         Ok(Weighing { winner, score, law, table: Table { entries, scores, weights: Some(weights) } })
     }
 }

@@ -20,6 +20,10 @@ pub enum Standard {
         freedom: f64,
     },
     Exponential,
+    /// A generalised Pareto law with density 1 at zero, whose tail falls as this power.
+    Lomax {
+        power: f64,
+    },
     Gamma {
         shape: f64,
     },
@@ -35,9 +39,21 @@ pub enum Standard {
 impl Standard {
     pub fn support(self) -> (f64, f64) {
         match self {
-            Self::Exponential | Self::Gamma { .. } => (0.0, f64::INFINITY),
+            Self::Exponential | Self::Lomax { .. } | Self::Gamma { .. } => (0.0, f64::INFINITY),
             Self::Uniform | Self::Triangular { .. } | Self::Beta { .. } => (0.0, 1.0),
             _ => (f64::NEG_INFINITY, f64::INFINITY),
+        }
+    }
+
+    /// 1 stands for a shape that the law does not have.
+    pub fn shapes(self) -> (f64, f64) {
+        match self {
+            Self::Student { freedom: shape }
+            | Self::Lomax { power: shape }
+            | Self::Gamma { shape }
+            | Self::Triangular { mode: shape } => (shape, 1.0),
+            Self::Beta { shapes } => shapes,
+            _ => (1.0, 1.0),
         }
     }
 
@@ -97,6 +113,7 @@ impl Standard {
                 #[inline(always)]
                 |z| (shape - 1.0) * ln(z) - z,
             ),
+            Self::Lomax { power } => apply(points, |z| -(power + 1.0) * (z / power).ln_1p()),
             Self::Uniform => points.fill(0.0),
             Self::Triangular { mode } => apply(
                 points,
@@ -125,6 +142,11 @@ impl Standard {
             Self::Cauchy => symmetric(z.abs().recip().atan() / PI),
             Self::Gumbel => (-(-z).exp()).exp(),
             Self::MirroredGumbel => -(-z.exp()).exp_m1(),
+            Self::Student { freedom: 4.0 } => {
+                let root = (4.0 + z * z).sqrt();
+                let gap = 4.0 / (root * (root + z.abs()));
+                symmetric(0.25 * gap * gap * (3.0 - gap))
+            }
             Self::Student { freedom } => {
                 let (ln_beta, total) = (-log_constant - 0.5 * freedom.ln(), freedom + z * z);
                 // Each form keeps its digits where the other's argument is nearly 1.
@@ -135,6 +157,7 @@ impl Standard {
                 })
             }
             Self::Exponential => -(-z).exp_m1(),
+            Self::Lomax { power } => -(-power * (z / power).ln_1p()).exp_m1(),
             Self::Gamma { shape } => z.inc_gamma(shape),
             Self::Uniform => z,
             Self::Triangular { mode } if z < mode => z * z / mode,

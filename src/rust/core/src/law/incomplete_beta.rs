@@ -16,7 +16,7 @@ pub fn incomplete_beta(x: f64, (a, b): (f64, f64), ln_beta: f64) -> f64 {
 }
 
 /// 1 / (1 + d₁ / (1 + d₂ / ...)), by the forward recurrence, scaled so that the last denominator is 1.
-fn fraction(x: f64, a: f64, b: f64) -> f64 {
+pub fn fraction(x: f64, a: f64, b: f64) -> f64 {
     let (mut earlier, mut value) = ((0.0, 1.0), 1.0);
     for m in (0..MOST_TERMS).map(f64::from) {
         let (low, middle, high) = (a + 2.0 * m, a + 2.0 * m + 1.0, a + 2.0 * m + 2.0);
