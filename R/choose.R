@@ -195,7 +195,8 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #'   * `format`: the number of this layout. Later versions of the package will still read it.
 #'
 #'   Its other fields serve the methods, and may change. A kernel fit of up to 20,000 values keeps
-#'   them, for [summary.vfold_density()]; no other fit holds the sample.
+#'   them, for [summary.vfold_density()]; no other fit holds the sample. For its intervals, every fit keeps
+#'   the range of the data, and counts on cells of at least five rows.
 #' @references Birgé, L., Magalhães, N. and Massart, P. (2015). A new V-fold type procedure based on
 #'   robust tests. \doi{10.48550/arXiv.1506.04692}
 #'

@@ -84,8 +84,29 @@ rvfold <- function(n, fit) {
 
 # One of Rust's functions of a fit, at plain numbers.
 fit_values <- function(fit, points, name, log = FALSE, atoms = TRUE) {
-  unit <- if (!atoms) Inf else if (isTRUE(fit$resolution > 0)) fit$resolution else 1
-  from_rust(rust_fit_values(fit, points, name, log, unit))
+  from_rust(rust_fit_values(fit, points, name, log, recording_units(fit, name, atoms)))
+}
+
+# What an atom's mass is divided by; or for a recorded mass, each lattice's unit, origin and share.
+recording_units <- function(fit, name, atoms) {
+  if (name != "mass") {
+    return(if (!atoms) Inf else if (isTRUE(fit$resolution > 0)) fit$resolution else 1)
+  }
+  if (isTRUE(fit$resolution_varies)) {
+    abort(
+      "argument", "The data were rounded to a step that varies, so a value's cell is not known. ",
+      "Take differences of `pvfold()` at the borders of your cells."
+    )
+  }
+  # An atom may lie off the lattice.
+  origin <- c(setdiff(fit$range, fit$atoms$value), fit$range)[1L]
+  heaps <- fit$heaps
+  c(fit$resolution, origin, 1 - sum(heaps$share), rbind(heaps$unit, attr(heaps, "origin"), heaps$share))
+}
+
+# The mass of the atom at each of the `points`, or 0.
+atom_masses <- function(points, fit) {
+  fit_values(fit, points, "atom")
 }
 
 # Like dnorm(), these functions take an array of points.

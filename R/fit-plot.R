@@ -15,6 +15,8 @@
 #' @param col,lty,lwd The colour, type and width of the lines.
 #' @param fill The colour of a histogram's bars.
 #' @param hdr Probabilities whose highest-density regions are shaded, as from [vfold_hdr()].
+#' @param band,level,simultaneous Whether to shade a confidence band, and which, as in
+#'   [predict.vfold_density()].
 #' @param zero.line Whether to draw a base line.
 #' @param add Whether to draw on the current plot, as `lines()` does.
 #' @param ... Other graphical parameters.
@@ -29,18 +31,26 @@
 plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xlim = NULL,
                                ylim = NULL, type = "l", col = "black", fill = "grey85", lty = 1,
                                lwd = 1, zero.line = TRUE, axes = TRUE, xaxt = "s", log = "",
-                               add = FALSE, hdr = NULL, ...) {
+                               add = FALSE, hdr = NULL, band = FALSE, level = 0.95,
+                               simultaneous = FALSE, ...) {
   regions <- fit_regions(check_fit(x), if (is.null(hdr)) double() else hdr, "hdr")
+  band_on <- function(window) {
+    if (check_flag(band, "band") && has_curve(x)) band_points(x, window, level, simultaneous)
+  }
   if (check_flag(add, "add")) {
     shade_regions(x, regions)
+    shade_band(band_on(plot_window()), col)
     return(lines.vfold_density(x, type, col, if (missing(fill)) NA else fill, lty = lty, lwd = lwd, ...))
   }
   if (is.null(xlim)) {
     xlim <- if (grepl("x", log) && x$range[1L] > 0) x$range else bulk_range(x)
   }
   xlim <- as_numbers(xlim, "xlim", x$template)
+  limits <- band_on(grDevices::extendrange(xlim))
   if (is.null(ylim)) {
     ylim <- height_range(x, xlim, log)
+    # As at a pole, a band must not flatten the curve.
+    ylim[2L] <- max(ylim[2L], pmin(limits$upr, 2 * ylim[2L]))
   }
   if (is.null(xlab)) {
     xlab <- axis_title(x)
@@ -61,7 +71,8 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   }
   if (type != "n") {
     shade_regions(x, regions)
-    lines.vfold_density(x, type, col, if (is.null(hdr)) fill else NA, lty = lty, lwd = lwd)
+    shade_band(limits, col)
+    lines.vfold_density(x, type, col, if (is.null(hdr) && !band) fill else NA, lty = lty, lwd = lwd)
   }
   graphics::mtext(describe_off_plot(x, plot_window()), line = 0.2, cex = 0.8 * graphics::par("cex"))
   invisible(x)
@@ -84,21 +95,6 @@ height_range <- function(fit, xlim, log) {
   # A logarithmic axis spreads a peak out, so it needs no cutting off.
   top <- if (grepl("x", log)) max(visible_curve(fit, range(xlim))$y) else plot_height(fit, xlim)
   top * c(if (grepl("y", log)) 1e-4 else 0, 1)
-}
-
-# Smaller regions lie on top of larger ones, and are darker.
-shade_regions <- function(fit, regions) {
-  window <- plot_window()
-  probs <- sort(unique(regions$prob), decreasing = TRUE)
-  greys <- grDevices::grey(seq(0.85, by = -0.35 / max(length(probs) - 1, 2), length.out = length(probs)))
-  ends <- cbind(pmax(regions$lower, window[1L]), pmin(regions$upper, window[2L]))
-  for (piece in intersect(order(-regions$prob), which(ends[, 1L] < ends[, 2L] & has_curve(fit)))) {
-    curve <- visible_curve(fit, ends[piece, ])
-    graphics::polygon(
-      c(curve$x, rev(range(curve$x))), c(curve$y, 0, 0),
-      col = greys[match(regions$prob[piece], probs)], border = NA
-    )
-  }
 }
 
 plot_title <- function(fit) {

@@ -140,7 +140,8 @@ format_values <- function(numbers, template, digits, beside = numbers) {
 #' Print or summarise a fit
 #'
 #' `print()` gives the fitted law's mean, standard deviation and quartiles, its modes that hold 2% or more,
-#' any rounding, heaps and atoms, and the method. `summary()` adds how that was chosen: each family's
+#' any rounding, heaps and atoms, and the method. `summary()` adds which modes the data support at the 5%
+#' level, and how the method was chosen: each family's
 #' best candidate and how near it came, or the default's members and their weights. For a kernel fit,
 #' it sets the bandwidth beside those of [bw.ucv()] and [bw.SJ()], which ignore weights and bounds.
 #'
@@ -149,7 +150,7 @@ format_values <- function(numbers, template, digits, beside = numbers) {
 #'   compare bandwidths on more than 20,000 values.
 #' @param digits The number of significant digits.
 #' @param ... Must be empty for `summary()`; `print()` ignores it.
-#' @return `summary()` gives a list of the `fit`, a data frame of the `families`, and the
+#' @return `summary()` gives a list of the `fit`, data frames of its `modes` and the `families`, and the
 #'   `bandwidths` if a kernel won. The column `behind` is a family's best score less the winner's.
 #'   For the default fit, the rows are its members, each with its `weight`.
 #' @inherit density_loss references
@@ -168,7 +169,7 @@ summary.vfold_density <- function(object, x = NULL, ...) {
   values <- if (is.null(x)) object$values else all_values(check_rows(x, na.rm = TRUE))
   bandwidths <- if (!is.na(object$bw)) c(chosen = object$bw, peer_bandwidths(values))
   structure(
-    list(fit = object, families = families, bandwidths = bandwidths),
+    list(fit = object, modes = vfold_modes(object), families = families, bandwidths = bandwidths),
     class = "summary.vfold_density"
   )
 }
@@ -184,11 +185,26 @@ peer_bandwidths <- function(values) {
   c(bw.ucv = or_na("ucv"), bw.SJ = or_na("SJ"))
 }
 
+print_modes <- function(modes, fit, digits, most = 10L) {
+  if (nrow(modes) < 2L || anyNA(modes$p.value)) {
+    return(invisible())
+  }
+  cat("\nThe data support", sum(modes$p.value < 0.05), "of the curve's", nrow(modes), "modes:\n")
+  modes <- modes[rank(modes$p.value, ties.method = "first") <= most, ]
+  shown <- data.frame(
+    location = format_values(modes$location, fit$template, digits), mass = format_share(modes$mass),
+    p.value = format.pval(modes$p.value, digits = 2, eps = 1e-4),
+    supported = ifelse(modes$p.value < 0.05, "yes", "no")
+  )
+  print(shown, row.names = FALSE)
+}
+
 #' @export
 print.summary.vfold_density <- function(x, digits = 4, ...) {
   print(x$fit, digits = digits)
   say("", describe_details(x$fit))
   say("Chosen:", describe_contest(x$fit))
+  print_modes(x$modes, x$fit, digits)
   if (!is.null(x$families$weight)) {
     cat("\nMembers (a lower score earns more weight; a step or corner must also be proven):\n")
     shown <- data.frame(weight = round(x$families$weight, 2), x$families[c("score", "label")])

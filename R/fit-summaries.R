@@ -104,15 +104,20 @@ rows_like <- function(x, name, template) {
 #' A peak must stand 0.5% above the dip beside it. One with a flat top lies at the middle of it. Atoms are
 #' not modes, and are in `fit$atoms`.
 #'
+#' The `p.value` of the k-th most prominent mode tests whether the law has fewer than k modes, so the first
+#' is 0. It comes from the likelihood that is lost when the mode is levelled into a neighbour. A large one
+#' does not show that a mode is false. It is `NA` for a fit that was saved by version 0.2.0 or earlier.
+#'
 #' A region takes in the atoms first, from the heaviest down, since they need no room. It holds more than
 #' `prob` if an atom or a flat stretch carries it past that.
 #'
 #' @param fit A result of [vfold_density()].
+#' @param test Whether to test the modes.
 #' @param prob One or more probabilities.
 #' @return Data frames, in which positions have the class of the data.
 #'
-#'   `vfold_modes()` has a row for each mode, from left to right: its `location`, its `density`, and the
-#'   `mass` of the curve between the dips on either side.
+#'   `vfold_modes()` has a row for each mode, from left to right: its `location`, its `density`, the
+#'   `mass` of the curve between the dips on either side, and its `p.value`.
 #'
 #'   `vfold_hdr()` has a row for each piece of each region: `prob`, its `lower` and `upper` ends, and its
 #'   `mass`.
@@ -124,15 +129,17 @@ rows_like <- function(x, name, template) {
 #' vfold_hdr(fit, c(0.5, 0.95))
 #' plot(fit, hdr = c(0.5, 0.95))
 #' @export
-vfold_modes <- function(fit) {
-  modes <- fit_modes(check_fit(fit))
-  modes$location <- restore_class(modes$location, fit$template)
-  list2DF(modes)
+vfold_modes <- function(fit, test = TRUE) {
+  modes <- fit_modes(check_fit(fit), test = check_flag(test, "test") && !is.null(fit$tally))
+  list2DF(list(
+    location = restore_class(modes$location, fit$template), density = modes$density, mass = modes$mass,
+    p.value = modes$p_values[seq_along(modes$mass)]
+  ))
 }
 
 # A bump with under a twentieth of one observation's share is the floor's, or a minor member's.
-fit_modes <- function(fit, least = 0.05 / fit$n) {
-  from_rust(rust_fit_modes(fit, least))
+fit_modes <- function(fit, least = 0.05 / fit$n, test = FALSE) {
+  from_rust(rust_fit_modes(fit, least, test))
 }
 
 #' @rdname vfold_modes

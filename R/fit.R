@@ -47,6 +47,7 @@ new_fit <- function(choice, request, call) {
     atoms = list2DF(choice$law$atoms),
     shape = choice$law$shape,
     tails = choice$law$tails,
+    tally = choice$tally,
     template = request$template,
     values = if (keeps_values) sort(all_values(request)),
     format = fit_format

@@ -8,6 +8,7 @@ utils::globalVariables(".data")
 #' @param object A result of [vfold_density()], [vfold_scores()] or [risk_study()].
 #' @param ... For a fit, fixed aesthetics such as `fill`. Otherwise not used.
 #' @inheritParams summary.risk_study
+#' @inheritParams plot.vfold_density
 #' @returns A ggplot.
 #' @inherit density_loss references
 #' @seealso [geom_vfold()] fits and draws by group.
@@ -16,15 +17,20 @@ utils::globalVariables(".data")
 #' autoplot(vfold_density(faithful$eruptions), fill = "grey80")
 #' autoplot(vfold_scores(faithful$eruptions, c(est_kernel(), est_histogram())))
 #' @exportS3Method ggplot2::autoplot
-autoplot.vfold_density <- function(object, ...) {
+autoplot.vfold_density <- function(object, ..., band = FALSE, level = 0.95, simultaneous = FALSE) {
   window <- bulk_range(check_fit(object))
   curve <- curve_rows(object, curve_points(list(object), window, 512L))
+  ribbon <- if (check_flag(band, "band") && has_curve(object)) {
+    curve <- cbind(curve, band_rows(object, curve, level, simultaneous))
+    ggplot2::geom_ribbon(ggplot2::aes(ymin = .data$lwr, ymax = .data$upr), alpha = 0.2)
+  }
   # ggplot2 has no scale of its own for durations.
   if (!inherits(object$template, "difftime")) {
     curve$x <- restore_class(curve$x, object$template)
   }
   off_plot <- describe_off_plot(object, window + c(-0.05, 0.05) * diff(window))
   ggplot2::ggplot(curve, ggplot2::aes(.data$x, .data$density)) +
+    ribbon +
     ggplot2::layer(
       geom = vfold_geom(), stat = "identity", position = "identity",
       mapping = ggplot2::aes(atom = .data$atom), params = list(orientation = "x", na.rm = FALSE, ...)

@@ -80,3 +80,9 @@ curve_rows <- function(fit, points) {
   }
   data.frame(x = points, density = density, atom = atom_masses(points, fit))
 }
+
+# The limits at the points of a `curve`. As at a pole, they must not flatten it.
+band_rows <- function(fit, curve, level, simultaneous = FALSE) {
+  limits <- fit_limits(fit, curve$x, "density", level, simultaneous, atoms = FALSE)
+  list(lwr = pmin(limits[, "lwr"], curve$density), upr = pmin(limits[, "upr"], 2 * max(curve$density)))
+}

@@ -3,11 +3,14 @@
 #' Methods for the `tidy()`, `glance()` and `augment()` of the packages generics and broom.
 #'
 #' @param x A result of [vfold_density()].
+#' @param conf.int,band,conf.level Whether to add a pointwise band for the density, by either name, and its
+#'   level.
 #' @param data,newdata The values to describe: a vector, or a data frame. A fit does not hold its own, so
 #'   give one of the two. Of several columns, the one that the fit is named after is taken.
 #' @param ... Not used.
 #' @returns `tidy()` returns a data frame with a row for each point of the curve and each atom:
 #'   `x`, the density `y`, the distribution function `cdf`, and the mass of the `atom` there, or 0.
+#'   A band adds `conf.low` and `conf.high`.
 #'
 #'   `glance()` returns one row: the winner's `family`, `label`, tuning `parameter` and `bw`; the
 #'   `criterion` and its `score`; the numbers of `candidates`, `folds` and `repeats`; the
@@ -23,15 +26,20 @@
 #' do.call(rbind, lapply(fits, generics::glance))
 #' head(generics::augment(vfold_density(faithful$waiting), faithful))
 #' @exportS3Method generics::tidy
-tidy.vfold_density <- function(x, ...) {
+tidy.vfold_density <- function(x, conf.int = band, conf.level = 0.95, band = FALSE, ...) {
   fit <- check_fit(x)
   points <- sort(union(fit$x, fit$atoms$value))
-  data.frame(
+  rows <- data.frame(
     x = restore_class(points, fit$template),
     y = has_curve(fit) * dvfold(points, fit, atoms = FALSE),
     cdf = pvfold(points, fit),
     atom = atom_masses(points, fit)
   )
+  if (check_flag(conf.int, "conf.int")) {
+    limits <- has_curve(fit) * fit_limits(fit, points, "density", conf.level, atoms = FALSE)
+    rows[c("conf.low", "conf.high")] <- limits[, c("lwr", "upr")]
+  }
+  rows
 }
 
 #' @rdname tidy.vfold_density

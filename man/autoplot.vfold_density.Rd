@@ -6,7 +6,13 @@
 \alias{autoplot.risk_study}
 \title{Draw fits, scores and studies with ggplot2}
 \usage{
-autoplot.vfold_density(object, ...)
+autoplot.vfold_density(
+  object,
+  ...,
+  band = FALSE,
+  level = 0.95,
+  simultaneous = FALSE
+)
 
 autoplot.vfold_scores(object, ...)
 
@@ -22,6 +28,9 @@ autoplot.risk_study(
 \item{object}{A result of \code{\link[=vfold_density]{vfold_density()}}, \code{\link[=vfold_scores]{vfold_scores()}} or \code{\link[=risk_study]{risk_study()}}.}
 
 \item{...}{For a fit, fixed aesthetics such as \code{fill}. Otherwise not used.}
+
+\item{band, level, simultaneous}{Whether to shade a confidence band, and which, as in
+\code{\link[=predict.vfold_density]{predict.vfold_density()}}.}
 
 \item{by}{What to keep apart: \code{"density"}, \code{"n"}, or only the \code{"method"}.}
 

@@ -23,6 +23,9 @@
   log = "",
   add = FALSE,
   hdr = NULL,
+  band = FALSE,
+  level = 0.95,
+  simultaneous = FALSE,
   ...
 )
 
@@ -43,6 +46,9 @@ of the data.}
 \item{add}{Whether to draw on the current plot, as \code{lines()} does.}
 
 \item{hdr}{Probabilities whose highest-density regions are shaded, as from \code{\link[=vfold_hdr]{vfold_hdr()}}.}
+
+\item{band, level, simultaneous}{Whether to shade a confidence band, and which, as in
+\code{\link[=predict.vfold_density]{predict.vfold_density()}}.}
 
 \item{...}{Other graphical parameters.}
 }

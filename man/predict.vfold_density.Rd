@@ -11,10 +11,20 @@
   object,
   newdata = object$x,
   type = c("density", "cdf", "mass", "survival", "hazard"),
+  interval = c("none", "confidence"),
+  level = 0.95,
+  simultaneous = FALSE,
   ...
 )
 
-\method{quantile}{vfold_density}(x, probs = seq(0, 1, 0.25), names = TRUE, ...)
+\method{quantile}{vfold_density}(
+  x,
+  probs = seq(0, 1, 0.25),
+  names = TRUE,
+  interval = c("none", "confidence"),
+  level = 0.95,
+  ...
+)
 
 \method{simulate}{vfold_density}(object, nsim = 1, seed = NULL, n = object$n, ...)
 
@@ -30,6 +40,12 @@ density is the curve that the fit draws, without its atoms.}
 \code{"hazard"}, which is the density over the chance of that value or more; or the \code{"mass"}, which is the
 chance that a value is recorded as \code{newdata}, with rounding, heaps and atoms. For counts, that is the
 probability mass function.}
+
+\item{interval}{\code{"confidence"} adds limits. See Intervals.}
+
+\item{level}{Their confidence level.}
+
+\item{simultaneous}{Whether they hold at once on the central 98\% of the law, and not point by point.}
 
 \item{...}{Must be empty, except that \code{as.data.frame()} ignores it.}
 
@@ -48,16 +64,33 @@ probability mass function.}
 }
 \value{
 \code{predict()} gives numbers with the names and dimensions of \code{newdata}, and \code{quantile()} a vector.
+With an interval, each gives a matrix of \code{fit}, \code{lwr} and \code{upr}, or a data frame for quantiles of
+dates, times and durations.
 \code{simulate()} gives a data frame with a column for each sample.
 \code{as.data.frame()} gives the \code{x} and \code{y} that draw the curve.
 }
 \description{
 R's generics for a fit. They call \code{\link[=dvfold]{dvfold()}}, \code{\link[=pvfold]{pvfold()}}, \code{\link[=qvfold]{qvfold()}} and \code{\link[=rvfold]{rvfold()}}.
 }
+\section{Intervals}{
+
+A band for the density, mass or hazard allows for chance, for the choice of the estimator, and for what
+the fit may have smoothed away. It takes about as long as a dozen default fits. Whatever the family,
+it is laid around the default fit and then widened to hold yours, so a band round a named law does not
+assume that law.
+
+Limits for the cdf, the survival function and quantiles rest on the binomial law of counts, and are quick.
+Where the sample is too small to have a value beyond a quantile's limit, the fit's tail supplies it.
+
+The results are the same every time, and leave R's random stream alone. Bands cover less than they claim
+at a narrow feature that the sample is too small to show.
+}
+
 \examples{
 fit <- vfold_density(precip)
 predict(fit, c(20, 40), type = "cdf")
-quantile(fit, c(0.1, 0.9))
+predict(fit, c(20, 40), interval = "confidence")
+quantile(fit, c(0.1, 0.9), interval = "confidence")
 simulate(fit, nsim = 2, seed = 1, n = 3)
 head(as.data.frame(fit))
 }

@@ -20,13 +20,14 @@ compare bandwidths on more than 20,000 values.}
 \item{digits}{The number of significant digits.}
 }
 \value{
-\code{summary()} gives a list of the \code{fit}, a data frame of the \code{families}, and the
+\code{summary()} gives a list of the \code{fit}, data frames of its \code{modes} and the \code{families}, and the
 \code{bandwidths} if a kernel won. The column \code{behind} is a family's best score less the winner's.
 For the default fit, the rows are its members, each with its \code{weight}.
 }
 \description{
 \code{print()} gives the fitted law's mean, standard deviation and quartiles, its modes that hold 2\% or more,
-any rounding, heaps and atoms, and the method. \code{summary()} adds how that was chosen: each family's
+any rounding, heaps and atoms, and the method. \code{summary()} adds which modes the data support at the 5\%
+level, and how the method was chosen: each family's
 best candidate and how near it came, or the default's members and their weights. For a kernel fit,
 it sets the bandwidth beside those of \code{\link[=bw.ucv]{bw.ucv()}} and \code{\link[=bw.SJ]{bw.SJ()}}, which ignore weights and bounds.
 }

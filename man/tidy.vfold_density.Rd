@@ -6,7 +6,7 @@
 \alias{augment.vfold_density}
 \title{A fit as tidy data}
 \usage{
-tidy.vfold_density(x, ...)
+tidy.vfold_density(x, conf.int = band, conf.level = 0.95, band = FALSE, ...)
 
 glance.vfold_density(x, ...)
 
@@ -14,6 +14,9 @@ augment.vfold_density(x, data = NULL, newdata = NULL, ...)
 }
 \arguments{
 \item{x}{A result of \code{\link[=vfold_density]{vfold_density()}}.}
+
+\item{conf.int, band, conf.level}{Whether to add a pointwise band for the density, by either name, and its
+level.}
 
 \item{...}{Not used.}
 
@@ -23,6 +26,7 @@ give one of the two. Of several columns, the one that the fit is named after is 
 \value{
 \code{tidy()} returns a data frame with a row for each point of the curve and each atom:
 \code{x}, the density \code{y}, the distribution function \code{cdf}, and the mass of the \code{atom} there, or 0.
+A band adds \code{conf.low} and \code{conf.high}.
 
 \code{glance()} returns one row: the winner's \code{family}, \code{label}, tuning \code{parameter} and \code{bw}; the
 \code{criterion} and its \code{score}; the numbers of \code{candidates}, \code{folds} and \code{repeats}; the

@@ -87,7 +87,8 @@ is \code{NA} if the sample is all atoms.
 }
 
 Its other fields serve the methods, and may change. A kernel fit of up to 20,000 values keeps
-them, for \code{\link[=summary.vfold_density]{summary.vfold_density()}}; no other fit holds the sample.
+them, for \code{\link[=summary.vfold_density]{summary.vfold_density()}}; no other fit holds the sample. For its intervals, every fit keeps
+the range of the data, and counts on cells of at least five rows.
 }
 \description{
 Lets candidate estimators compete by robust V-fold cross-validation, then refits the winner on

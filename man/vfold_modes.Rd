@@ -5,20 +5,22 @@
 \alias{vfold_hdr}
 \title{Modes and highest-density regions}
 \usage{
-vfold_modes(fit)
+vfold_modes(fit, test = TRUE)
 
 vfold_hdr(fit, prob = 0.95)
 }
 \arguments{
 \item{fit}{A result of \code{\link[=vfold_density]{vfold_density()}}.}
 
+\item{test}{Whether to test the modes.}
+
 \item{prob}{One or more probabilities.}
 }
 \value{
 Data frames, in which positions have the class of the data.
 
-\code{vfold_modes()} has a row for each mode, from left to right: its \code{location}, its \code{density}, and the
-\code{mass} of the curve between the dips on either side.
+\code{vfold_modes()} has a row for each mode, from left to right: its \code{location}, its \code{density}, the
+\code{mass} of the curve between the dips on either side, and its \code{p.value}.
 
 \code{vfold_hdr()} has a row for each piece of each region: \code{prob}, its \code{lower} and \code{upper} ends, and its
 \code{mass}.
@@ -30,6 +32,10 @@ probability, which is in several pieces if the peaks are well apart.
 \details{
 A peak must stand 0.5\% above the dip beside it. One with a flat top lies at the middle of it. Atoms are
 not modes, and are in \code{fit$atoms}.
+
+The \code{p.value} of the k-th most prominent mode tests whether the law has fewer than k modes, so the first
+is 0. It comes from the likelihood that is lost when the mode is levelled into a neighbour. A large one
+does not show that a mode is false. It is \code{NA} for a fit that was saved by version 0.2.0 or earlier.
 
 A region takes in the atoms first, from the heaviest down, since they need no room. It holds more than
 \code{prob} if an atom or a flat stretch carries it past that.

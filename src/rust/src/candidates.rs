@@ -48,7 +48,7 @@ fn built_in(family: &str, spec: &Fields) -> Result<Spec<'static>> {
     let option = |name| spec.word(name).to_owned();
     let numbers = || spec.numbers("grid").map(<[f64]>::to_vec);
     let counts = || spec.counts("grid");
-    let ends = spec.get("ends").and_then(Robj::as_bool).unwrap_or(false);
+    let ends = spec.flag("ends");
     let scale = || Scale { transform: option("transform"), ends };
     Ok(match family {
         "kernel" => Spec::Kernel { bandwidths: numbers(), kernel: option("kernel"), scale: scale() },

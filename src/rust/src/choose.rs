@@ -1,11 +1,11 @@
 //! The entry points that choose among candidates. Each takes the list from R's `check_request()`.
 
 use crate::candidates::with_specs;
-use crate::saved::fitted_to_r;
+use crate::saved::{fitted_to_r, tally_to_r};
 use crate::session::{to_r, watched, Fields};
 use extendr_api::prelude::*;
 use vfold_core::criteria::Criterion;
-use vfold_core::infer::log_likelihood;
+use vfold_core::infer::{log_likelihood, Tally};
 use vfold_core::sample::folds::Split;
 use vfold_core::sample::{Heap, Input, Rounding, Sample};
 use vfold_core::select::{Entry, Job, Settings, Spec, Table};
@@ -106,6 +106,7 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
             x = x,
             y = y,
             law = fitted_to_r(&choice.fitted),
+            tally = tally_to_r(Tally::of(job.sample)),
             winner = entries_to_r(choice.winner.iter()),
             score = choice.score,
             bw = choice.bandwidth,

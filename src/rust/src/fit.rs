@@ -1,15 +1,23 @@
 //! The questions that R puts to a fit.
 
-use crate::saved::fitted_from_r;
-use crate::session::{doubles, to_r, watched};
+use crate::saved::{fitted_from_r, tally_from_r};
+use crate::session::{doubles, to_r, watched, Fields};
 use extendr_api::prelude::*;
-use vfold_core::infer::{modes, moments, Evaluator, Function, Mode, Regions, Stretch};
+use vfold_core::infer::{
+    mode_p_values, modes, moments, Band, Confidence, Evaluator, Function, Lattice, Mode, Regions, Stretch,
+};
 use vfold_core::sample::Side;
 use vfold_core::{Error, Result};
 
+/// The `units` of a recorded mass come in threes: a unit, its origin and its share.
+fn lattices(units: &[f64]) -> Vec<Lattice> {
+    units.chunks_exact(3).map(|own| Lattice { unit: own[0], origin: own[1], share: own[2] }).collect()
+}
+
 /// `unit` divides the mass of an atom, in a density or a hazard.
-pub fn function_named(name: &str, unit: f64) -> Result<Function> {
+fn function_named<'a>(name: &str, unit: f64, lattices: &'a [Lattice]) -> Result<Function<'a>> {
     Ok(match name {
+        "mass" => Function::Recorded(lattices),
         "density" => Function::Density { unit },
         "hazard" => Function::Hazard { unit },
         "cdf" => Function::Mass(Side::Lower),
@@ -22,11 +30,11 @@ pub fn function_named(name: &str, unit: f64) -> Result<Function> {
 }
 
 #[extendr]
-fn rust_fit_values(fit: Robj, points: Robj, name: &str, in_logs: bool, unit: f64) -> Robj {
+fn rust_fit_values(fit: Robj, points: Robj, name: &str, in_logs: bool, units: &[f64]) -> Robj {
     const BETWEEN_CHECKS: usize = 1 << 12;
     to_r(|| {
-        let (fitted, points, function) =
-            (fitted_from_r(&fit)?, doubles(&points), function_named(name, unit)?);
+        let (fitted, points, lattices) = (fitted_from_r(&fit)?, doubles(&points), lattices(units));
+        let function = function_named(name, units[0], &lattices)?;
         let evaluator = Evaluator::new(&fitted, points.len());
         let mut result: Robj = Doubles::new(points.len()).into();
         let values = result.as_real_slice_mut().unwrap_or_default();
@@ -42,6 +50,28 @@ fn rust_fit_values(fit: Robj, points: Robj, name: &str, in_logs: bool, unit: f64
     })
 }
 
+/// The values, the lower limits and the upper limits, one after another.
+#[extendr]
+fn rust_fit_limits(fit: Robj, points: Robj, name: &str, units: &[f64], options: Robj) -> Robj {
+    to_r(|| {
+        let (options, lattices) = (Fields::of(&options), lattices(units));
+        let number = |name| options.number(name).expect("R passes this number");
+        let band = Band {
+            fitted: &fitted_from_r(&fit)?,
+            tally: &tally_from_r(&fit)?,
+            bounds: (number("lower"), number("upper")),
+            unit: number("unit"),
+            is_default: options.flag("is_default"),
+        };
+        let confidence = Confidence { level: number("level"), is_simultaneous: options.flag("simultaneous") };
+        let function = function_named(name, units[0], &lattices)?;
+        let rows = watched(number("threads") as usize, |runner| {
+            band.limits(function, confidence, doubles(&points), runner)
+        })?;
+        Ok((0..3).flat_map(|column| rows.iter().map(move |row| row[column])).collect::<Vec<f64>>())
+    })
+}
+
 #[extendr]
 fn rust_fit_moments(fit: Robj, within: &[f64]) -> Robj {
     to_r(|| {
@@ -51,14 +81,17 @@ fn rust_fit_moments(fit: Robj, within: &[f64]) -> Robj {
 }
 
 #[extendr]
-fn rust_fit_modes(fit: Robj, least: f64) -> Robj {
+fn rust_fit_modes(fit: Robj, least: f64, tests: bool) -> Robj {
     to_r(|| {
-        let modes = modes(&fitted_from_r(&fit)?, least);
+        let fitted = fitted_from_r(&fit)?;
+        let modes = modes(&fitted, least);
+        let p_values = if tests { mode_p_values(&fitted, &tally_from_r(&fit)?, &modes) } else { Vec::new() };
         let column = |of: fn(&Mode) -> f64| modes.iter().map(of).collect_robj();
         Ok(list!(
             location = column(|mode| mode.location),
             density = column(|mode| mode.density),
-            mass = column(|mode| mode.mass)
+            mass = column(|mode| mode.mass),
+            p_values = p_values
         ))
     })
 }
@@ -84,7 +117,8 @@ fn rust_fit_regions(fit: Robj, probabilities: &[f64]) -> Robj {
 extendr_module! {
     mod fit;
     fn rust_fit_values;
-    fn rust_fit_moments;
+    fn rust_fit_limits;
+fn rust_fit_moments;
     fn rust_fit_modes;
     fn rust_fit_regions;
 }

@@ -2,6 +2,7 @@
 
 use crate::session::{field, Fields};
 use extendr_api::prelude::*;
+use vfold_core::infer::Tally;
 use vfold_core::law::{Fitted, Shape, Standard, Term, Warp};
 use vfold_core::sample::Atom;
 use vfold_core::{Error, Result};
@@ -106,13 +107,23 @@ pub fn fitted_from_r(fit: &Robj) -> Result<Fitted> {
     Ok(fitted)
 }
 
+pub fn tally_to_r(Tally { edges, shares, counts, size }: Tally) -> List {
+    list!(edges = edges, shares = shares, counts = counts, size = size)
+}
+
+pub fn tally_from_r(fit: &Robj) -> Result<Tally> {
+    let [edges, shares, counts, size] = columns(fit, "tally", ["edges", "shares", "counts", "size"])?;
+    let tally = Tally { edges, shares, counts, size: size.first().copied().unwrap_or(0.0) };
+    require(tally.is_valid(), "tally").and(Ok(tally))
+}
+
 /// A column that is absent is empty.
-pub fn columns<const N: usize>(fit: &Robj, part: &'static str, names: [&str; N]) -> Result<[Vec<f64>; N]> {
+fn columns<const N: usize>(fit: &Robj, part: &'static str, names: [&str; N]) -> Result<[Vec<f64>; N]> {
     let table = Fields::of(&field(fit, part));
     require(names.iter().all(|name| table.get(name).is_none_or(Robj::is_real)), part)?;
     Ok(names.map(|name| table.numbers(name).unwrap_or_default().to_vec()))
 }
 
-pub fn require(is_sound: bool, part: &'static str) -> Result<()> {
+fn require(is_sound: bool, part: &'static str) -> Result<()> {
     is_sound.then_some(()).ok_or(Error::Damaged(part))
 }

@@ -101,6 +101,10 @@ impl Fields {
         self.numbers(name)?.first().copied()
     }
 
+    pub fn flag(&self, name: &str) -> bool {
+        self.get(name).and_then(Robj::as_bool).unwrap_or(false)
+    }
+
     pub fn counts(&self, name: &str) -> Option<Vec<usize>> {
         Some(self.numbers(name)?.iter().map(|&value| value as usize).collect())
     }

@@ -25,6 +25,19 @@ pub fn normal_cdf(z: f64) -> f64 {
     }
 }
 
+pub fn normal_quantile(p: f64) -> f64 {
+    least_where(-40.0, 40.0, |z| normal_cdf(z) >= p)
+}
+
+/// Linear between the points, whose `xs` ascend, and level beyond them.
+pub fn interpolate(xs: &[f64], ys: &[f64], x: f64) -> f64 {
+    match xs.partition_point(|&known| known < x) {
+        0 => ys[0],
+        next if next == xs.len() => ys[next - 1],
+        next => ys[next - 1] + (ys[next] - ys[next - 1]) * ((x - xs[next - 1]) / (xs[next] - xs[next - 1])),
+    }
+}
+
 pub fn midpoint(a: f64, b: f64) -> f64 {
     0.5 * a + 0.5 * b
 }

@@ -1,11 +1,12 @@
 //! The functions of a fit at many points. The plain value serves unless it has lost digits.
 
+use super::recorded::{recorded_mass, Lattice};
 use crate::law::{Fitted, Lookup, FAR, TINY};
 use crate::numeric::log_sum;
 use crate::sample::Side;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
-pub enum Function {
+pub enum Function<'a> {
     /// At an atom it adds the mass over this unit, which may be infinite.
     Density {
         unit: f64,
@@ -19,6 +20,8 @@ pub enum Function {
     /// Inverts `Mass`.
     Quantile(Side),
     Atom,
+    /// The chance of being recorded as the point.
+    Recorded(&'a [Lattice]),
 }
 
 pub struct Evaluator<'a> {
@@ -54,6 +57,9 @@ impl<'a> Evaluator<'a> {
             }
             Function::Mass(side) => self.masses(side, in_logs, points, values),
             Function::Quantile(side) => self.quantiles(side, in_logs, points, values),
+            Function::Recorded(lattices) => {
+                amend(points, values, |point, _| recorded_mass(self.fitted, lattices, point))
+            }
             Function::Atom => amend(points, values, |point, _| self.fitted.mass_at(point)),
         }
     }

@@ -1,14 +1,25 @@
-//! What a fit says: its functions, moments, modes and highest-density regions.
+//! What a fit says, and how sure that is: functions, moments, modes, regions, bands and tests.
 
+mod bands;
+mod ensemble;
 mod functions;
 mod likelihood;
+mod misfit;
+mod mode_tests;
 mod modes;
 mod moments;
 mod outline;
+mod ranks;
+mod recorded;
 mod regions;
+mod tally;
 
+pub use bands::{Band, Confidence};
 pub use functions::{Evaluator, Function};
 pub use likelihood::log_likelihood;
+pub use mode_tests::mode_p_values;
 pub use modes::{modes, Mode};
 pub use moments::{moments, Moments};
+pub use recorded::Lattice;
 pub use regions::{Regions, Stretch};
+pub use tally::Tally;

@@ -74,6 +74,11 @@ impl Fitted {
         Self { tails, ..Self::new(shape, atoms) }
     }
 
+    /// Another table on the same span, and other atoms, with the same tails.
+    pub fn with_parts(&self, shape: Shape, atoms: Vec<Atom>) -> Self {
+        Self { tails: self.tails.clone(), ..Self::new(shape, atoms) }
+    }
+
     /// The mass outside the atoms.
     #[inline]
     pub fn continuous(&self) -> f64 {

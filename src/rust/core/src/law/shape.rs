@@ -3,7 +3,7 @@
 use super::profile::{Profile, TALLEST_END};
 use super::{Law, Term};
 use crate::cells::span::Span;
-use crate::numeric::cumulate;
+use crate::numeric::{cumulate, sorted_distinct};
 use crate::sample::Data;
 
 /// Piece `i` runs from knot `i` to knot `i + 1`, closed on the right, and holds `mass[i]`. Its
@@ -104,6 +104,38 @@ impl Shape {
             && left.iter().chain(right).all(is_ratio)
             && mass.iter().all(|&mass| mass >= 0.0)
             && (pieces == 0 || (total - 1.0).abs() < 1e-6)
+    }
+
+    /// The same density, with more knots.
+    pub fn split_at(&self, points: &[f64]) -> Self {
+        let inside = points.iter().copied().filter(|&point| self.piece_of(point).is_some());
+        let knots = sorted_distinct(inside.chain(self.knots.iter().copied()).collect());
+        let [mut mass, mut left, mut right] = [(); 3].map(|()| Vec::with_capacity(knots.len()));
+        for ends in knots.windows(2) {
+            let piece = self.piece_of(ends[1]).expect("the knots lie in the table");
+            let [from, to] = [ends[0], ends[1]].map(|end| (end - self.knots[piece]) / self.width(piece));
+            let [start, middle, end] = [from, 0.5 * (from + to), to].map(|at| self.profile(piece).height(at));
+            let mean = ((start + 4.0 * middle + end) / 6.0).max(f64::MIN_POSITIVE);
+            mass.push(self.mass[piece] * mean * (to - from));
+            left.push((start / mean).min(TALLEST_END));
+            right.push((end / mean).min(TALLEST_END));
+        }
+        Self::new(knots, mass, left, right)
+    }
+
+    /// The density times a factor that is given at each knot, and changes little between them.
+    pub fn tilted(&self, factors: &[f64]) -> Self {
+        let means = || factors.windows(2).map(|pair| 0.5 * (pair[0] + pair[1]));
+        let scaled = |ratios: &[f64], factors: &[f64]| {
+            ratios
+                .iter()
+                .zip(factors)
+                .zip(means())
+                .map(|((ratio, own), mean)| (ratio * own / mean).min(TALLEST_END))
+                .collect()
+        };
+        let mass = self.mass.iter().zip(means()).map(|(mass, mean)| mass * mean).collect();
+        Self::new(self.knots.clone(), mass, scaled(&self.left, factors), scaled(&self.right, &factors[1..]))
     }
 
     pub fn pieces(&self) -> usize {

@@ -208,7 +208,7 @@ impl Data {
         self.spread_on_any_scale().max(LEAST)
     }
 
-    pub(super) fn spread_on_any_scale(&self) -> f64 {
+    pub fn spread_on_any_scale(&self) -> f64 {
         /// The median step between the deciles of the standard normal law, roughly.
         const NORMAL_STEP: f64 = 0.3;
         let deciles: [f64; 10] = std::array::from_fn(|i| self.quantile(0.05 + 0.1 * i as f64));

@@ -15,7 +15,7 @@ mod rows;
 mod side;
 mod tables;
 
-pub use data::{Block, Data, Frame, Support, WHOLE_LINE};
+pub use data::{effective_count, Block, Data, Frame, Support, WHOLE_LINE};
 pub use heaps::Heap;
 pub use noise::RELATIVE_NOISE;
 pub use reduce::Keep;
@@ -79,6 +79,8 @@ pub struct Sample<'a> {
     pub range: (f64, f64),
     /// The number of observations.
     pub size: usize,
+    /// How many independent ones of equal weight they are worth.
+    pub effective_size: f64,
 }
 
 impl<'a> Sample<'a> {
@@ -128,7 +130,12 @@ impl<'a> Sample<'a> {
         let total = if data.is_some() { total } else { total_weight(&apart) };
         let atom = |run: &[Block]| Atom { value: run[0].at, mass: total_weight(run) / total };
         let atoms = apart.chunk_by(|a, b| a.at == b.at).map(atom).collect();
+        let noise =
+            data.as_ref().map_or(0.0, |data| (1.0 - total_weight(&apart) / total).powi(2) / data.size);
+        let effective_size =
+            (noise + apart.iter().map(|block| block.heavier(total.recip()).noise()).sum::<f64>()).recip();
         Ok(Self {
+            effective_size,
             rows,
             counts: input.counts,
             bounds: input.bounds,
@@ -205,7 +212,7 @@ fn bulk(mut blocks: Vec<Block>, apart: &mut Vec<Block>) -> Option<(Vec<Block>, f
     None
 }
 
-fn frame_for(median: f64, spread: f64) -> Frame {
+pub(crate) fn frame_for(median: f64, spread: f64) -> Frame {
     Frame {
         centre: if median.abs() / LARGE_OFFSET > spread { median } else { 0.0 },
         scale: libm::scalbn(1.0, libm::ilogb(spread)),
@@ -213,7 +220,7 @@ fn frame_for(median: f64, spread: f64) -> Frame {
 }
 
 /// A bound far beyond any value, such as the largest double, stands for none.
-fn working_bound(bound: f64, frame: Frame) -> f64 {
+pub(crate) fn working_bound(bound: f64, frame: Frame) -> f64 {
     match frame.inward(bound) {
         far if far.abs() > 1e3 * FARTHEST => far * f64::INFINITY,
         near => near,

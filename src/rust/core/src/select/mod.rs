@@ -15,11 +15,12 @@ pub use spec::{Scale, Spec};
 
 use crate::criteria::{comparable, Criterion};
 use crate::families::kernel::fallback_bandwidth;
+use crate::families::{fit_one, Purpose};
 use crate::law::{tabulate, Description, Fitted, Law, Shape};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
 use crate::sample::folds::split;
-use crate::sample::{Data, Sample};
+use crate::sample::{Atom, Data, Sample, Support};
 use crate::{Error, Result};
 use average::Weighing;
 use collection::Collection;
@@ -219,19 +220,22 @@ impl<'a> Job<'a> {
 
     /// A law in the user's units, with the atoms, unless doubles cannot hold it.
     fn finished(self, law: &dyn Law, data: &Data) -> Result<Option<Fitted>> {
-        let shape = tabulate(law)?;
-        let is_sound = shape.pieces() > 0
-            && shape.mass.iter().chain(&shape.left).chain(&shape.right).all(|value| value.is_finite());
-        Ok(is_sound.then(|| {
-            Fitted::from_working(
-                shape,
-                &law.terms().unwrap_or_default(),
-                data,
-                self.sample.bounds(),
-                self.sample.atoms.clone(),
-            )
-        }))
+        finished(law, data, self.sample.bounds(), &self.sample.atoms)
     }
+}
+
+fn finished(law: &dyn Law, data: &Data, bounds: Support, atoms: &[Atom]) -> Result<Option<Fitted>> {
+    let (shape, terms) = (tabulate(law)?, law.terms().unwrap_or_default());
+    let is_sound = shape.pieces() > 0
+        && shape.mass.iter().chain(&shape.left).chain(&shape.right).all(|value| value.is_finite());
+    Ok(is_sound.then(|| Fitted::from_working(shape, &terms, data, bounds, atoms.to_vec())))
+}
+
+/// The default fit, with the default settings, to data that are already prepared.
+pub(crate) fn refit(data: &Data, bounds: Support, atoms: &[Atom], seed: u64) -> Result<Option<Fitted>> {
+    let default = average::Nested { criterion: Criterion::Baraud, seed, theta: 0.25 };
+    let Some(law) = fit_one(&default, data, 0, Purpose::Final)? else { return Ok(None) };
+    finished(&*law, data, bounds, atoms)
 }
 
 /// A candidate that fits every training set may yet fail on the whole sample.

@@ -1,0 +1,178 @@
+//! Laws that the data could have come from, whose spread gives a band for a density.
+//!
+//! The default estimator is run anew on random halves of the sample. A half differs from the whole
+//! as much as the whole does from the truth, and makes its own choices. That misses what every half
+//! smooths away, which tilts of the fit by its [`Misfit`] stand for.
+
+use super::misfit::Misfit;
+use super::{Evaluator, Function, Tally};
+use crate::law::{Fitted, Law};
+use crate::numeric::{evenly, order_statistic};
+use crate::runner::Runner;
+use crate::sample::folds::split_again;
+use crate::sample::{Atom, Support};
+use crate::select::refit;
+use crate::Result;
+use ndarray::{Array1, Array2, Axis};
+use rand::{Rng, SeedableRng};
+use rand_distr::StandardNormal;
+use rand_xoshiro::Xoshiro256PlusPlus;
+
+/// Each takes nearly as long as the fit did.
+const HALVES: usize = 16;
+const TILTED_PAIRS: usize = 64;
+
+/// The halves and the tilts partly count the same noise, and the tilts' mean is itself in doubt. These shares
+/// were set for the coverage and width on the densities of `bench/coverage.R`.
+const HALF_SCALE: f64 = 0.8;
+const SHIFT_DOUBT: f64 = 0.5;
+
+/// Errors in single places have heavier tails than Gaussian ones. Set on the same densities.
+const EXCESS_OF_GREATEST: f64 = 1.25;
+
+/// On each side of a point.
+const NEIGHBOURS: i32 = 4;
+
+/// A tilt is linear between this many quantiles.
+const TILT_KNOTS: usize = 256;
+
+/// Gaussian draws from which the greatest error along the curve is judged.
+const DRAWS: usize = 1000;
+
+pub struct Ensemble {
+    /// The default fit.
+    pub base: Fitted,
+    halves: Vec<Fitted>,
+    tilts: Vec<Fitted>,
+    /// The mass between neighbours, in standard deviations of a row's rank.
+    stride: f64,
+}
+
+/// How the fit was made.
+#[derive(Clone, Copy)]
+pub struct Setting {
+    pub bounds: Support,
+    pub unit: f64,
+    pub is_default: bool,
+}
+
+impl Ensemble {
+    pub fn new(fitted: &Fitted, tally: &Tally, setting: Setting, runner: &Runner) -> Result<Self> {
+        let (mut base, mut halves) = (fitted.clone(), Vec::new());
+        if fitted.shape.pieces() > 0 && !tally.shares.is_empty() {
+            let data = tally.stand_in(fitted, setting.bounds, setting.unit);
+            let fit = |data: &_, seed| refit(data, setting.bounds, &fitted.atoms, seed);
+            if !setting.is_default && data.blocks.len() > 1 {
+                base = fit(&data, 0)?.filter(|refit| refit.shape.pieces() > 0).unwrap_or(base);
+            }
+            runner.expect_steps(HALVES);
+            let half = |seed: usize| {
+                runner.advance(1)?;
+                let half = split_again(&data, 2, seed as u64)[0].training(&data);
+                if half.blocks.len() > 1 {
+                    fit(&half, seed as u64)
+                } else {
+                    Ok(None)
+                }
+            };
+            halves = runner.map(HALVES, HALVES * 2_000_000, half)?.into_iter().flatten().collect();
+        }
+        Ok(Self { tilts: tilts(&base, tally), base, halves, stride: 0.1 / tally.size.cbrt() })
+    }
+
+    /// The root of a function's best guess at each point, and rows whose squares sum to its variance.
+    pub fn roots(&self, function: Function, points: &[f64]) -> (Array1<f64>, Array2<f64>) {
+        let (shift, mut rows) = self.departures(&self.tilts, function, points);
+        rows.push_row((&shift * SHIFT_DOUBT).view()).expect("the lengths agree");
+        // A half may have a needle of its own, so a curve's variance is pooled with its neighbours'.
+        let steps = if matches!(function, Function::Recorded(_)) { 0..=0 } else { -NEIGHBOURS..=NEIGHBOURS };
+        let scaling = HALF_SCALE * (steps.clone().count() as f64).sqrt().recip();
+        for step in steps.filter(|_| !self.halves.is_empty()) {
+            let near: Vec<f64> = points.iter().map(|&point| self.neighbour(point, step)).collect();
+            let (bias, errors) = self.departures(&self.halves, function, &near);
+            rows.append(Axis(0), (errors * scaling).view()).expect("the lengths agree");
+            rows.push_row((bias * scaling).view()).expect("the lengths agree");
+        }
+        (roots_of(&self.base, function, points) + shift, rows)
+    }
+
+    /// How far the roots of some `laws` lie from the fit's on average, and their scaled deviations from that.
+    fn departures(&self, laws: &[Fitted], function: Function, points: &[f64]) -> (Array1<f64>, Array2<f64>) {
+        let (base, mut rows) =
+            (roots_of(&self.base, function, points), Array2::zeros((laws.len(), points.len())));
+        for (mut row, law) in rows.rows_mut().into_iter().zip(laws) {
+            // A hazard has no value past the end of a law.
+            row.assign(&(roots_of(law, function, points) - &base).mapv(|error| {
+                if error.is_finite() {
+                    error
+                } else {
+                    0.0
+                }
+            }));
+        }
+        let mean = rows.mean_axis(Axis(0)).expect("there are laws");
+        rows -= &mean;
+        (mean, rows / (laws.len() as f64).sqrt())
+    }
+
+    /// A point some `steps` of mass away. An atom has no neighbours.
+    fn neighbour(&self, point: f64, steps: i32) -> f64 {
+        let level = self.base.shape.cdf_at(point);
+        let room = level * (1.0 - level);
+        if steps == 0 || room < 1e-6 || self.base.mass_at(point) > 0.0 {
+            return point;
+        }
+        self.base.shape.quantile(
+            level + f64::from(steps) * room.sqrt() * self.stride.min(room.sqrt() / f64::from(NEIGHBOURS + 1)),
+        )
+    }
+
+    /// The multiple of the standard error that holds the density on the central 98% with this chance.
+    pub fn greatest_error(&self, function: Function, level: f64) -> f64 {
+        let points: Vec<f64> = evenly(0.01, 0.99, 200).map(|level| self.base.shape.quantile(level)).collect();
+        let (_, mut rows) = self.roots(function, &points);
+        rows /= &standard_errors(&rows).mapv(|error| error.max(f64::MIN_POSITIVE));
+        let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+        let normals =
+            Array2::from_shape_simple_fn((DRAWS, rows.nrows()), || rng.sample::<f64, _>(StandardNormal));
+        let greatest = normals.dot(&rows).fold_axis(Axis(1), 0.0, |most: &f64, error| most.max(error.abs()));
+        EXCESS_OF_GREATEST * order_statistic(&mut greatest.to_vec(), level)
+    }
+}
+
+fn roots_of(law: &Fitted, function: Function, points: &[f64]) -> Array1<f64> {
+    Array1::from(Evaluator::new(law, points.len()).values(function, false, points)).sqrt()
+}
+
+pub fn standard_errors(rows: &Array2<f64>) -> Array1<f64> {
+    rows.fold_axis(Axis(0), 0.0, |sum, error| sum + error * error).sqrt()
+}
+
+/// The fit times draws of its misfit, with the masses of its atoms redrawn.
+fn tilts(base: &Fitted, tally: &Tally) -> Vec<Fitted> {
+    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
+    let smooth = (base.shape.pieces() > 0 && !tally.shares.is_empty()).then(|| {
+        let quantiles: Vec<f64> =
+            evenly(0.0, 1.0, TILT_KNOTS).map(|level| base.shape.quantile(level)).collect();
+        let shape = base.shape.split_at(&quantiles);
+        (Misfit::new(tally, &tally.levels(base), &shape.cdf(&shape.knots)), shape)
+    });
+    let pair = |pair: usize| {
+        let shapes = match &smooth {
+            Some((misfit, shape)) => misfit
+                .draw_pair((pair as f64 + 0.5) / TILTED_PAIRS as f64, &mut rng)
+                .map(|factors| shape.tilted(&factors)),
+            None => [base.shape.clone(), base.shape.clone()],
+        };
+        shapes.map(|shape| base.with_parts(shape, redrawn_atoms(base, tally.size, &mut rng)))
+    };
+    (0..TILTED_PAIRS).flat_map(pair).collect()
+}
+
+/// The root of a count has a standard deviation of one half.
+fn redrawn_atoms(base: &Fitted, size: f64, rng: &mut impl Rng) -> Vec<Atom> {
+    let mut redrawn = |mass: f64| ((mass * size).sqrt() + 0.5 * rng.sample::<f64, _>(StandardNormal)).powi(2);
+    let counts: Vec<f64> = base.atoms.iter().map(|atom| redrawn(atom.mass)).collect();
+    let total = counts.iter().sum::<f64>() + redrawn(base.continuous());
+    base.atoms.iter().zip(counts).map(|(atom, count)| Atom { mass: count / total, ..*atom }).collect()
+}

@@ -1,0 +1,90 @@
+//! What a fit may have smoothed away.
+//!
+//! The root of the truth over the fit is taken for a stationary Gaussian process on the scale of the
+//! fit's levels, of unknown size and smoothness. The roots of the counts in equal runs of levels observe
+//! it with equal noise. So its cosine coefficients are independent, and its posterior is a finite
+//! mixture of Gaussians.
+
+use super::tally::{Tally, MOST_CELLS};
+use crate::numeric::{cumulate, interpolate};
+use ndarray::{s, Array1, Array2};
+use rand::Rng;
+use rand_distr::StandardNormal;
+use std::f64::consts::{PI, SQRT_2};
+
+/// The process has most power at one of these cosines. The first is what a named law could miss.
+const ROUGHNESSES: [f64; 4] = [2.5, 5.0, 10.0, 20.0];
+
+/// Beyond these, the roughest has next to no power.
+const COSINES: usize = 56;
+
+/// Its standard deviation is at least this over the root of the sample size: a misfit too small to detect.
+/// In a smaller sample than `SMALL_SAMPLE` it grows faster, since whole peaks can hide there. Both were set on
+/// the densities of `bench/coverage.R`.
+const LEAST_SIZE: f64 = 0.55;
+const SMALL_SAMPLE: f64 = 400.0;
+
+/// It is tried at this many sizes, each this many times the last.
+const SIZES: i32 = 14;
+const SIZE_RATIO: f64 = 1.5;
+
+pub struct Misfit {
+    /// Cosines by the levels at which the process is wanted.
+    basis: Array2<f64>,
+    observed: Array1<f64>,
+    noise: f64,
+    /// For each size and smoothness, the share of each observed coefficient that is signal.
+    gains: Vec<Array1<f64>>,
+    /// Running sums of their posterior probabilities.
+    chances: Vec<f64>,
+}
+
+/// Each cosine's share of the variance. The lowest get little, since the fit has taken them up.
+fn spectrum(roughness: f64) -> Array1<f64> {
+    let squares = Array1::from_shape_fn(COSINES, |k| ((k + 1) as f64 / roughness).powi(2));
+    let powers = squares.mapv(|square| square * (-square).exp());
+    &powers / powers.sum()
+}
+
+fn cosines(count: usize, levels: &[f64]) -> Array2<f64> {
+    Array2::from_shape_fn((count, levels.len()), |(k, at)| SQRT_2 * (PI * (k + 1) as f64 * levels[at]).cos())
+}
+
+impl Misfit {
+    /// `fitted` and `seen` are from [`Tally::levels`]. The process is `wanted` at some levels of the fit.
+    pub fn new(tally: &Tally, (fitted, seen): &(Vec<f64>, Vec<f64>), wanted: &[f64]) -> Self {
+        let (runs, noise) = (tally.shares.len().clamp(2, MOST_CELLS as usize), tally.noises().sum::<f64>());
+        let level = |run: usize| interpolate(fitted, seen, run as f64 / runs as f64);
+        let root = |run: usize| 2.0 * ((level(run + 1) - level(run)).max(0.0) * runs as f64).sqrt();
+        let middles: Vec<f64> = (0..runs).map(|run| (run as f64 + 0.5) / runs as f64).collect();
+        let count = (runs - 1).min(COSINES);
+        let observed = cosines(count, &middles).dot(&Array1::from_shape_fn(runs, root)) / runs as f64;
+
+        let least = LEAST_SIZE * (SMALL_SAMPLE * noise).clamp(1.0, 10.0).sqrt();
+        let (mut gains, mut logs) = (Vec::new(), Vec::new());
+        for (roughness, step) in
+            ROUGHNESSES.into_iter().flat_map(|roughness| (0..SIZES).map(move |step| (roughness, step)))
+        {
+            let spectrum = spectrum(roughness);
+            let variance = (least * SIZE_RATIO.powi(step)).powi(2);
+            let gain = spectrum.slice(s![..count]).mapv(|share| 1.0 - (1.0 + variance * share).recip());
+            let terms = gain.iter().zip(&observed).map(|(gain, y)| (1.0 - gain).ln() + gain * y * y / noise);
+            logs.push(0.5 * terms.sum::<f64>());
+            gains.push(gain);
+        }
+        let top = logs.iter().copied().fold(f64::MIN, f64::max);
+        let chances = cumulate(logs.iter().map(|log| (log - top).exp()));
+        Self { basis: cosines(count, wanted), observed, noise, gains, chances }
+    }
+
+    /// The factors that take the fit to a draw of the truth, and to its opposite. The size and
+    /// smoothness are those at this `level` of their posterior.
+    pub fn draw_pair(&self, level: f64, rng: &mut impl Rng) -> [Vec<f64>; 2] {
+        let target = level * self.chances[self.gains.len()];
+        let gain = &self.gains[self.chances[1..].partition_point(|&chance| chance < target)];
+        let errors = gain.mapv(|gain| (gain * self.noise).sqrt() * rng.sample::<f64, _>(StandardNormal));
+        let (mean, error) = ((gain * &self.observed).dot(&self.basis), errors.dot(&self.basis));
+        [&mean + &error, &mean - &error]
+            .map(|changes| changes.iter().map(|change| (1.0 + 0.5 * change).max(0.01).powi(2)).collect())
+    }
+}

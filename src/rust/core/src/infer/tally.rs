@@ -1,0 +1,128 @@
+//! What a fit keeps of its sample, to say later how sure it is: counts on cells of several rows.
+
+use crate::cells::border;
+use crate::law::Fitted;
+use crate::numeric::{cumulate, interpolate, midpoint};
+use crate::sample::{
+    effective_count, frame_for, working_bound, Block, Data, Frame, Sample, Side, Support, WHOLE_LINE,
+};
+
+/// No cell holds fewer, so that none gives a value back.
+const LEAST_ROWS: u32 = 5;
+
+/// There are about this many cells in a large sample, and smaller ones towards both ends.
+pub(super) const MOST_CELLS: f64 = 200.0;
+
+/// A stand-in for the sample has up to this many blocks to a cell.
+const MOST_PARTS: u32 = 8;
+
+#[derive(Debug, Clone, Default, PartialEq)]
+pub struct Tally {
+    /// In the user's units, from one end of the continuous part to the other. Empty if there is none.
+    pub edges: Vec<f64>,
+    /// Each cell's share of the continuous part.
+    pub shares: Vec<f64>,
+    /// The effective number of observations in each cell.
+    pub counts: Vec<f64>,
+    /// That of the whole sample, with its atoms.
+    pub size: f64,
+}
+
+impl Tally {
+    pub fn of(sample: &Sample) -> Self {
+        let mut tally = Self { size: sample.effective_size, ..Self::default() };
+        let Some(data) = &sample.data else { return tally };
+        let (mut first, mut held, mut left) =
+            (0, 0, data.blocks.iter().map(|block| block.units).sum::<u32>());
+        tally.edges.push(data.frame.outward(data.min()));
+        for (block, end) in data.blocks.iter().zip(1..) {
+            (held, left) = (held + block.units, left - block.units);
+            let (start, share) = (data.before[first], data.before[end] - data.before[first]);
+            let due = MOST_CELLS.recip().min(0.41 * start.min(1.0 - data.before[end]));
+            if left == 0 || held.min(left) >= LEAST_ROWS && share > 0.999 * due {
+                let cell = &data.blocks[first..end];
+                let share = cell.iter().map(|block| block.weight).sum();
+                tally.edges.push(data.frame.outward(if left == 0 { data.max() } else { border(data, end) }));
+                tally.shares.push(share);
+                tally
+                    .counts
+                    .push(effective_count(share, cell.iter().map(Block::noise).sum()).min(held).into());
+                (first, held) = (end, 0);
+            }
+        }
+        tally
+    }
+
+    pub fn is_valid(&self) -> bool {
+        let (cells, total) = (self.shares.len(), self.shares.iter().sum::<f64>());
+        [self.edges.len().saturating_sub(1), self.counts.len()] == [cells; 2]
+            && self.edges.is_sorted()
+            && self.edges.iter().all(|edge| edge.is_finite())
+            && self.shares.iter().all(|&share| share > 0.0)
+            && (cells == 0 || (total - 1.0).abs() < 1e-6)
+            && self.counts.iter().chain([&self.size]).all(|count| (0.5..4e9).contains(count))
+    }
+
+    /// The variance of each cell's share.
+    pub(super) fn noises(&self) -> impl Iterator<Item = f64> + '_ {
+        self.shares.iter().zip(&self.counts).map(|(share, count)| share * share / count)
+    }
+
+    /// The levels of a fit's continuous part at the edges, and those of the data. The outer cells
+    /// take in the tails.
+    pub(super) fn levels(&self, fitted: &Fitted) -> (Vec<f64>, Vec<f64>) {
+        if self.shares.is_empty() {
+            return (vec![0.0, 1.0], vec![0.0, 1.0]);
+        }
+        let inner =
+            self.edges[1..self.shares.len()].iter().map(|&edge| fitted.smooth_beyond(Side::Lower, edge));
+        ([0.0].into_iter().chain(inner).chain([1.0]).collect(), cumulate(self.shares.iter().copied()))
+    }
+
+    /// A sample with these counts, spread in each cell as the fit is. `unit` is the recording unit.
+    pub(super) fn stand_in(&self, fitted: &Fitted, bounds: Support, unit: f64) -> Data {
+        let (levels, _) = self.levels(fitted);
+        let mut blocks: Vec<Block> = Vec::new();
+        for (cell, ends) in self.edges.windows(2).enumerate() {
+            let (count, room) = (self.counts[cell] as u32, (ends[1] - ends[0]) / unit);
+            let parts =
+                count.min(MOST_PARTS).min(if unit > 0.0 { (room + 0.5) as u32 } else { u32::MAX }).max(1);
+            let at = |share: f64| match share {
+                0.0 => ends[0],
+                1.0 => ends[1],
+                // A fit with no mass here says nothing of the shape.
+                _ if levels[cell + 1] - levels[cell] < 1e-6 * self.shares[cell] => {
+                    interpolate(&[0.0, 1.0], ends, share)
+                }
+                _ => fitted
+                    .shape
+                    .quantile(interpolate(&[0.0, 1.0], &levels[cell..], share))
+                    .clamp(ends[0], ends[1]),
+            };
+            for part in 0..parts {
+                let [from, to] =
+                    [part, part + 1].map(|part| part * (count / parts) + part * (count % parts) / parts);
+                let [lo, hi] = [from, to].map(|rank| f64::from(rank) / f64::from(count));
+                let block = Block::point(at(midpoint(lo, hi)), (hi - lo) * self.shares[cell], to - from);
+                let reach = if count > 3 * parts || parts == 1 { f64::INFINITY } else { 0.5 * unit };
+                blocks.push(Block {
+                    lo: at(lo).max(block.at - reach),
+                    hi: at(hi).min(block.at + reach),
+                    ..block
+                });
+            }
+        }
+        blocks.dedup_by(|next, kept| {
+            let is_same = next.hi <= kept.hi;
+            if is_same {
+                kept.absorb(&Block { hi: kept.hi, ..*next });
+            }
+            is_same
+        });
+        let plain = Data::new(blocks, WHOLE_LINE, 0.0, Frame::IDENTITY);
+        let frame = frame_for(plain.quantile(0.5), plain.spread_on_any_scale());
+        let blocks = plain.blocks.iter().map(|block| block.mapped(|value| frame.inward(value))).collect();
+        let support = (working_bound(bounds.0, frame), working_bound(bounds.1, frame));
+        Data::new(blocks, support, unit / frame.scale, frame)
+    }
+}
