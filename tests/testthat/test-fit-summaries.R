@@ -22,6 +22,15 @@ test_that("moments agree with closed forms, deep in a tail too", {
   expect_identical(fit_facts(pareto)$sd, Inf)
 })
 
+test_that("every named law's moments agree with quadrature", {
+  x <- seeded(1, rgamma(400, 30))
+  for (name in setdiff(rust_law_names(), c("cauchy", "pareto"))) {
+    fit <- vfold_density(x, est_parametric(name))
+    quantiles <- qvfold(ppoints(2e5), fit)
+    expect_between(unlist(fit_facts(fit)[1:2]) / c(mean(quantiles), sd(quantiles)), 0.99, 1.01, name)
+  }
+})
+
 test_that("means agree with quadrature, with atoms, bounds, dates and format 1", {
   waits <- vfold_density(seeded(1, rbinom(300, 1, 0.7) * rexp(300)), bounds = c(0, Inf))
   for (fit in list(waits, saved, vfold_density(precip))) {

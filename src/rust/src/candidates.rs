@@ -1,7 +1,7 @@
 //! Reads the candidates that R's `est_*()` functions describe.
 
 use crate::saved::fitted_from_r;
-use crate::session::{call_r, Fields};
+use crate::session::{Fields, call_r};
 use extendr_api::prelude::*;
 use std::thread::{self, ThreadId};
 use vfold_core::families::parametric::NamedLaw;

@@ -2,14 +2,14 @@
 
 use crate::candidates::with_specs;
 use crate::saved::{fitted_to_r, tally_to_r};
-use crate::session::{to_r, watched, Fields};
+use crate::session::{Fields, to_r, watched};
 use extendr_api::prelude::*;
+use vfold_core::Result;
 use vfold_core::criteria::Criterion;
-use vfold_core::infer::{log_likelihood, Tally};
+use vfold_core::infer::{Tally, log_likelihood};
 use vfold_core::sample::folds::Split;
 use vfold_core::sample::{Heap, Input, Rounding, Sample};
 use vfold_core::select::{Entry, Job, Settings, Spec, Table};
-use vfold_core::Result;
 
 /// Prepares the sample, and hands `work` all that the core's entry points take.
 fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) -> Result<T>) -> Robj {
@@ -106,7 +106,7 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
             x = x,
             y = y,
             law = fitted_to_r(&choice.fitted),
-            tally = tally_to_r(Tally::of(job.sample)),
+            tally = tally_to_r(Tally::of(job.sample, &choice.fitted)),
             winner = entries_to_r(choice.winner.iter()),
             score = choice.score,
             bw = choice.bandwidth,

@@ -4,7 +4,7 @@ use crate::saved::{fitted_from_r, fitted_to_r};
 use crate::session::{doubles, field, sample_r, to_r};
 use extendr_api::prelude::*;
 use vfold_core::criteria::Criterion;
-use vfold_core::law::{tabulate_density, tabulate_distribution, Fitted, Sampler, Shape};
+use vfold_core::law::{Fitted, Sampler, Shape, tabulate_density, tabulate_distribution};
 use vfold_core::loss::{Comparison, Loss};
 use vfold_core::{Error, Result};
 

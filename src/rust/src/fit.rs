@@ -1,17 +1,22 @@
 //! The questions that R puts to a fit.
 
 use crate::saved::{fitted_from_r, tally_from_r};
-use crate::session::{doubles, to_r, watched, Fields};
+use crate::session::{Fields, doubles, to_r, watched};
 use extendr_api::prelude::*;
 use vfold_core::infer::{
-    mode_p_values, modes, moments, Band, Confidence, Evaluator, Function, Lattice, Mode, Regions, Stretch,
+    Band, Confidence, Evaluator, Function, Lattice, Mode, Regions, Stretch, mode_p_values, modes, moments,
 };
 use vfold_core::sample::Side;
 use vfold_core::{Error, Result};
 
 /// The `units` of a recorded mass come in threes: a unit, its origin and its share.
 fn lattices(units: &[f64]) -> Vec<Lattice> {
-    units.chunks_exact(3).map(|own| Lattice { unit: own[0], origin: own[1], share: own[2] }).collect()
+    units
+        .as_chunks::<3>()
+        .0
+        .iter()
+        .map(|own| Lattice { unit: own[0], origin: own[1], share: own[2] })
+        .collect()
 }
 
 /// `unit` divides the mass of an atom, in a density or a hazard.

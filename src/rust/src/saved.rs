@@ -1,6 +1,6 @@
 //! A fit as the plain list that R keeps and saves. The names here are part of the saved format.
 
-use crate::session::{field, Fields};
+use crate::session::{Fields, field};
 use extendr_api::prelude::*;
 use vfold_core::infer::Tally;
 use vfold_core::law::{Fitted, Shape, Standard, Term, Warp};
@@ -107,13 +107,14 @@ pub fn fitted_from_r(fit: &Robj) -> Result<Fitted> {
     Ok(fitted)
 }
 
-pub fn tally_to_r(Tally { edges, shares, counts, size }: Tally) -> List {
-    list!(edges = edges, shares = shares, counts = counts, size = size)
+pub fn tally_to_r(Tally { edges, shares, counts, surpluses, size }: Tally) -> List {
+    list!(edges = edges, shares = shares, counts = counts, surpluses = surpluses, size = size)
 }
 
 pub fn tally_from_r(fit: &Robj) -> Result<Tally> {
-    let [edges, shares, counts, size] = columns(fit, "tally", ["edges", "shares", "counts", "size"])?;
-    let tally = Tally { edges, shares, counts, size: size.first().copied().unwrap_or(0.0) };
+    let [edges, shares, counts, surpluses, size] =
+        columns(fit, "tally", ["edges", "shares", "counts", "surpluses", "size"])?;
+    let tally = Tally { edges, shares, counts, surpluses, size: size.first().copied().unwrap_or(0.0) };
     require(tally.is_valid(), "tally").and(Ok(tally))
 }
 

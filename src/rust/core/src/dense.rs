@@ -32,9 +32,9 @@ pub fn padded(values: impl Iterator<Item = f64>, filler: f64) -> Vec<f64> {
 /// The inner product of two `padded` vectors.
 #[inline(always)]
 pub fn dot(a: &[f64], b: &[f64]) -> f64 {
-    debug_assert!(a.len() == b.len() && a.len() % LANES == 0);
+    debug_assert!(a.len() == b.len() && a.len().is_multiple_of(LANES));
     let mut sums = [0.0; LANES];
-    for (a, b) in a.chunks_exact(LANES).zip(b.chunks_exact(LANES)) {
+    for (a, b) in a.as_chunks::<LANES>().0.iter().zip(b.as_chunks::<LANES>().0.iter()) {
         for lane in 0..LANES {
             sums[lane] += a[lane] * b[lane];
         }
@@ -46,7 +46,7 @@ pub fn dot(a: &[f64], b: &[f64]) -> f64 {
 #[inline(always)]
 pub fn sum(values: &[f64]) -> f64 {
     let mut sums = [0.0; LANES];
-    for values in values.chunks_exact(LANES) {
+    for values in values.as_chunks::<LANES>().0.iter() {
         for lane in 0..LANES {
             sums[lane] += values[lane];
         }
@@ -63,7 +63,7 @@ fn total([a, b, c, d, e, f, g, h]: [f64; LANES]) -> f64 {
 #[inline(always)]
 pub fn largest(values: &[f64]) -> f64 {
     let mut most = [0.0; LANES];
-    for values in values.chunks_exact(LANES) {
+    for values in values.as_chunks::<LANES>().0.iter() {
         for lane in 0..LANES {
             most[lane] = if values[lane] > most[lane] { values[lane] } else { most[lane] };
         }
@@ -81,8 +81,8 @@ pub fn add_scaled(target: &mut [f64], factor: f64, values: &[f64]) {
 /// Adds a multiple of each of the `vectors`, `WIDTH` entries at a time, which stay in registers.
 #[inline(always)]
 pub fn add_combination<const WIDTH: usize>(target: &mut [f64], factors: &[f64], vectors: &[Vec<f64>]) {
-    debug_assert!(target.len() % WIDTH == 0);
-    for (group, target) in target.chunks_exact_mut(WIDTH).enumerate() {
+    debug_assert!(target.len().is_multiple_of(WIDTH));
+    for (group, target) in target.as_chunks_mut::<WIDTH>().0.iter_mut().enumerate() {
         let mut sums = [0.0; WIDTH];
         sums.copy_from_slice(target);
         for (&factor, vector) in factors.iter().zip(vectors) {
@@ -95,9 +95,9 @@ pub fn add_combination<const WIDTH: usize>(target: &mut [f64], factors: &[f64], 
 /// The part of a `padded` vector outside which it is zero, itself padded.
 #[inline(always)]
 pub fn nonzero_part(values: &[f64]) -> Range<usize> {
-    let is_used = |group: &[f64]| group.iter().fold(false, |used, &value| used | (value != 0.0));
-    let start = values.chunks_exact(LANES).position(is_used).unwrap_or(0);
-    let end = values.chunks_exact(LANES).rposition(is_used).map_or(0, |last| last + 1);
+    let is_used = |group: &[f64; LANES]| group.iter().fold(false, |used, &value| used | (value != 0.0));
+    let start = values.as_chunks::<LANES>().0.iter().position(is_used).unwrap_or(0);
+    let end = values.as_chunks::<LANES>().0.iter().rposition(is_used).map_or(0, |last| last + 1);
     start * LANES..end * LANES
 }
 
@@ -148,11 +148,7 @@ pub fn central_normal_cdf(z: f64) -> f64 {
     ];
     let t = 4.0 / (4.0 + z.abs());
     let tail = exp(-0.5 * z * z) * t * polynomial(&SCALED_TAIL, t - 0.65);
-    if z < 0.0 {
-        tail
-    } else {
-        1.0 - tail
-    }
+    if z < 0.0 { tail } else { 1.0 - tail }
 }
 
 /// Takes an even number of coefficients, and sums the even and odd powers side by side.

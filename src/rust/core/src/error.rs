@@ -14,9 +14,13 @@ pub enum Error {
     OutOfBounds(f64),
     #[error("`folds` leaves fewer than two folds once rows and atoms are set aside. Use more labels.")]
     TooFewFolds,
-    #[error("`transform = \"log\"` cannot take negative values. Give a lower bound in `bounds`, or use \"shifted_log\" or \"asinh\".")]
+    #[error(
+        "`transform = \"log\"` cannot take negative values. Give a lower bound in `bounds`, or use \"shifted_log\" or \"asinh\"."
+    )]
     NegativeLog,
-    #[error("None of the `candidates` can be fitted to these data. Add a family that takes any sample, such as `est_kernel()`.")]
+    #[error(
+        "None of the `candidates` can be fitted to these data. Add a family that takes any sample, such as `est_kernel()`."
+    )]
     NothingFits,
     #[error("`{0}` is not a known option.")]
     UnknownOption(String),

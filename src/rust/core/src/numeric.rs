@@ -1,6 +1,6 @@
 //! Small numerical helpers that several parts share.
 
-use crate::dense::{central_normal_cdf, CENTRAL};
+use crate::dense::{CENTRAL, central_normal_cdf};
 use std::f64::consts::{FRAC_1_SQRT_2, TAU};
 
 /// Shifts lattices so that no node falls on a value that simple data would take.
@@ -18,11 +18,7 @@ pub fn normal_pdf(z: f64) -> f64 {
 }
 
 pub fn normal_cdf(z: f64) -> f64 {
-    if z.abs() < CENTRAL {
-        central_normal_cdf(z)
-    } else {
-        0.5 * libm::erfc(-z * FRAC_1_SQRT_2)
-    }
+    if z.abs() < CENTRAL { central_normal_cdf(z) } else { 0.5 * libm::erfc(-z * FRAC_1_SQRT_2) }
 }
 
 pub fn normal_quantile(p: f64) -> f64 {
@@ -70,11 +66,7 @@ pub fn sorted_distinct(mut values: Vec<f64>) -> Vec<f64> {
 
 /// `length` rounded down to a multiple of the recording `unit`, if there is one.
 pub fn whole_units(length: f64, unit: f64) -> f64 {
-    if unit > 0.0 {
-        (length / unit + 1e-3).floor() * unit
-    } else {
-        length
-    }
+    if unit > 0.0 { (length / unit + 1e-3).floor() * unit } else { length }
 }
 
 /// The least double from `lo` to `hi` at which a condition `holds` that then holds on, or else `hi`.
@@ -91,11 +83,7 @@ pub fn least_where(lo: f64, hi: f64, holds: impl Fn(f64) -> bool) -> f64 {
 /// Turns the bits of doubles into integers in the same order, and back.
 #[inline(always)]
 pub fn in_order(bits: i64) -> i64 {
-    if bits < 0 {
-        bits ^ i64::MAX
-    } else {
-        bits
-    }
+    if bits < 0 { bits ^ i64::MAX } else { bits }
 }
 
 /// Running sums, from 0 to the total.

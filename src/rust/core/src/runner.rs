@@ -3,7 +3,7 @@
 use crate::{Error, Result};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::atomic::{AtomicBool, AtomicU64, AtomicUsize, Ordering::Relaxed};
-use std::sync::{mpsc, OnceLock};
+use std::sync::{OnceLock, mpsc};
 use std::thread::{self, ThreadId};
 use std::time::{Duration, Instant};
 
@@ -49,11 +49,7 @@ impl<'a> Runner<'a> {
 
     /// How many threads a job of about `nanoseconds` should use.
     pub fn threads_for(&self, nanoseconds: usize) -> usize {
-        if nanoseconds < WORTH_THREADS {
-            1
-        } else {
-            self.threads
-        }
+        if nanoseconds < WORTH_THREADS { 1 } else { self.threads }
     }
 
     pub fn expect_steps(&self, steps: usize) {

@@ -1,10 +1,10 @@
 //! Samples and fits for unit tests.
 
-use crate::families::{fit_one, Family, Purpose};
+use crate::families::{Family, Purpose, fit_one};
 use crate::law::BoxedLaw;
 use crate::runner::Runner;
 use crate::sample::{Data, Input, Keep, Sample, Support};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 

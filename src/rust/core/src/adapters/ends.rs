@@ -2,7 +2,7 @@
 
 use super::{Adapter, View};
 use crate::dense::{exp, ln};
-use crate::law::{span_of, BoxedLaw, Description, Law, Term, Truncated};
+use crate::law::{BoxedLaw, Description, Law, Term, Truncated, span_of};
 use crate::sample::{Data, Side};
 
 /// An end is put this far beyond the data, and its fall is this wide. Together they leave about one

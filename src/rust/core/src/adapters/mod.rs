@@ -11,15 +11,15 @@ mod wild;
 
 pub use ends::{AbruptEnds, Ends, Ramps};
 pub use poles::BluntPoles;
-pub use positive::{leaks_below_zero, Positive};
+pub use positive::{Positive, leaks_below_zero};
 pub use transform::Transform;
 pub use wild::Wild;
 
+use crate::Result;
 use crate::families::{BoxedFamily, Family, Grid, LawSink, Needs, Purpose, Schedule};
 use crate::law::{BoxedLaw, Shape};
-use crate::numeric::{sorted_distinct, OFF_GRID};
+use crate::numeric::{OFF_GRID, sorted_distinct};
 use crate::sample::Data;
-use crate::Result;
 use std::borrow::Cow;
 
 pub trait Adapter: Send + Sync {

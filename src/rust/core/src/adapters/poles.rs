@@ -3,7 +3,7 @@
 
 use super::{Adapter, View};
 use crate::families::Purpose;
-use crate::law::{span_of, BoxedLaw, Description, Law, Term};
+use crate::law::{BoxedLaw, Description, Law, Term, span_of};
 use crate::sample::Side;
 
 /// An end is a pole if this share of the way to the data holds more than its share of the mass.
@@ -73,7 +73,7 @@ impl Law for Blunted {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
         let mut cdf = self.law.cdf(points);
         for flat in &self.flats {
-            for (level, &point) in cdf.iter_mut().zip(points).filter(|(_, &point)| flat.covers(point)) {
+            for (level, &point) in cdf.iter_mut().zip(points).filter(|&(_, &point)| flat.covers(point)) {
                 *level = flat.level(point);
             }
         }

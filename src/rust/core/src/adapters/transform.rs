@@ -59,11 +59,7 @@ impl Transform {
         };
         // A value on the very end would be sent to infinity.
         let clear_of = |end: f64, side: Side| {
-            if end == side.extreme(data) {
-                end + side.outwards() * side.gap(data)
-            } else {
-                end
-            }
+            if end == side.extreme(data) { end + side.outwards() * side.gap(data) } else { end }
         };
         let known_or_estimated = |side: Side| {
             let known = side.pick(data.support);

@@ -3,7 +3,7 @@
 
 use super::{Adapter, View};
 use crate::families::kernel::{Kernel, Kernels};
-use crate::families::{fit_one, Purpose};
+use crate::families::{Purpose, fit_one};
 use crate::law::{Average, BoxedLaw, Description, Law, Warp};
 use crate::numeric::counted;
 use crate::sample::{Block, Data, Side};

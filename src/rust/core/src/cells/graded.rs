@@ -1,6 +1,6 @@
 //! Edges that are close together near the data, and ever further apart away from them.
 
-use crate::numeric::{floor, OFF_GRID};
+use crate::numeric::{OFF_GRID, floor};
 use crate::sample::Data;
 use std::iter::successors;
 use std::ops::Range;

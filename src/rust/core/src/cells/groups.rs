@@ -145,11 +145,7 @@ fn spacing<'a>(blocks: impl Iterator<Item = &'a Block>) -> f64 {
             break;
         }
     }
-    if hi > lo {
-        (hi - lo) / f64::from((units - 1).max(1))
-    } else {
-        f64::INFINITY
-    }
+    if hi > lo { (hi - lo) / f64::from((units - 1).max(1)) } else { f64::INFINITY }
 }
 
 /// Cuts between blocks that leave about equal weights, with smaller ones towards both ends.

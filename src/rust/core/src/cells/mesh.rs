@@ -2,8 +2,8 @@
 
 use super::thinning;
 use crate::numeric::{midpoint, sorted_distinct};
-use crate::sample::folds::Fold;
 use crate::sample::Data;
+use crate::sample::folds::Fold;
 
 /// Cell `i` runs from edge `i - 1` to edge `i`, closed on the right. The first and last cells
 /// run to the ends of the support.

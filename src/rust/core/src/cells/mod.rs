@@ -8,6 +8,6 @@ mod thinning;
 mod tiling;
 
 pub use graded::graded_edges;
-pub use groups::{border, condensed, even_cuts, groups, resolving_pieces, spacings, Group};
+pub use groups::{Group, border, condensed, even_cuts, groups, resolving_pieces, spacings};
 pub use mesh::{Mesh, Occupied, Validation};
-pub use tiling::{group_edges, Tiling};
+pub use tiling::{Tiling, group_edges};

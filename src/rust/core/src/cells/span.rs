@@ -146,11 +146,7 @@ fn fenced_blocks(data: &Data) -> (usize, usize) {
     let reach = 1.001 * FENCE * (hi - lo).max(data.unit);
     let first = data.blocks.partition_point(|block| block.hi < lo - reach);
     let end = data.blocks.partition_point(|block| block.lo <= hi + reach);
-    if end < first + 2 {
-        (0, data.blocks.len() - 1)
-    } else {
-        (first, end - 1)
-    }
+    if end < first + 2 { (0, data.blocks.len() - 1) } else { (first, end - 1) }
 }
 
 /// How far from the core each outer bin ends, given the ascending distances of the values outside.

@@ -66,9 +66,9 @@ fn typical(mut weights: Vec<f64>) -> f64 {
 
 #[cfg(test)]
 mod tests {
-    use crate::cells::{graded_edges, Mesh};
-    use crate::sample::folds::Fold;
+    use crate::cells::{Mesh, graded_edges};
     use crate::sample::WHOLE_LINE;
+    use crate::sample::folds::Fold;
     use crate::testing::{prepared, uniform};
 
     #[test]

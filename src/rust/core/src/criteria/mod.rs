@@ -4,7 +4,7 @@ pub mod contrasts;
 mod robust;
 pub mod tournament;
 
-pub use robust::{padded, Game, Test};
+pub use robust::{Game, Test, padded};
 
 use crate::error::named_options;
 use crate::numeric::vectorized;

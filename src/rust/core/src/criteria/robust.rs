@@ -88,7 +88,13 @@ impl Test {
 #[inline(always)]
 fn sum_cells(t: &[f32], u: &[f32], shares: &[f32], term: impl Fn(f32, f32, f32) -> f32) -> Game {
     let (mut squares, mut terms) = ([0.0; GROUP], [0.0; GROUP]);
-    for ((t, u), shares) in t.chunks_exact(GROUP).zip(u.chunks_exact(GROUP)).zip(shares.chunks_exact(GROUP)) {
+    for ((t, u), shares) in t
+        .as_chunks::<GROUP>()
+        .0
+        .iter()
+        .zip(u.as_chunks::<GROUP>().0.iter())
+        .zip(shares.as_chunks::<GROUP>().0.iter())
+    {
         for lane in 0..GROUP {
             squares[lane] += (t[lane] - u[lane]) * (t[lane] - u[lane]);
             terms[lane] += term(t[lane], u[lane], shares[lane]);

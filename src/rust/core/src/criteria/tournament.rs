@@ -1,9 +1,9 @@
 //! Scores from tests. In each round a candidate is charged its distance to the farthest one that
 //! beats it; its score is the mean charge.
 
-use super::{comparable, Game};
-use crate::runner::Runner;
+use super::{Game, comparable};
 use crate::Result;
+use crate::runner::Runner;
 use ndarray::Array2;
 use std::cmp::Ordering;
 
@@ -106,7 +106,7 @@ impl<Play: Fn(usize, usize, usize) -> Option<Game>> LazyTournament<Play> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use rand::{seq::SliceRandom, Rng, SeedableRng};
+    use rand::{RngExt, SeedableRng, seq::SliceRandom};
     use std::cell::Cell;
 
     #[test]

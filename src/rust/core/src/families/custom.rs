@@ -1,11 +1,11 @@
 //! The user's own estimator, which sees and returns everything in the user's units.
 
 use super::{CdfSink, Family, Grid, LawSink, Needs, Purpose, Schedule};
+use crate::Result;
 use crate::cells::graded_edges;
 use crate::law::{BoxedLaw, Law, Shape, Term, Truncated};
 use crate::sample::folds::Batch;
 use crate::sample::{Block, Data, Frame};
-use crate::Result;
 use std::iter::repeat_n;
 use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 

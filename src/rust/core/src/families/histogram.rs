@@ -1,11 +1,11 @@
 //! Regular histograms: equal bins over the bulk, and wide ones for wild values.
 
 use super::{Family, Grid, LawSink, Needs, Purpose};
-use crate::cells::span::{counts_up_to, keep_cells_whole, Span};
+use crate::Result;
+use crate::cells::span::{Span, counts_up_to, keep_cells_whole};
 use crate::law::Shape;
 use crate::numeric::counted;
 use crate::sample::Data;
-use crate::Result;
 
 /// The default grid runs down to bins this many times narrower than the data's detail.
 const FINEST: f64 = 3.1;

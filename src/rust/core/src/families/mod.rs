@@ -14,10 +14,10 @@ pub mod projection;
 mod smooth_tests;
 pub mod wavelet;
 
-use crate::law::BoxedLaw;
-use crate::sample::folds::Batch;
-use crate::sample::Data;
 use crate::Result;
+use crate::law::BoxedLaw;
+use crate::sample::Data;
+use crate::sample::folds::Batch;
 
 /// Takes a candidate's index and its law. An error from it, such as an interrupt, ends the fit.
 pub type LawSink<'a> = &'a mut dyn FnMut(usize, BoxedLaw) -> Result<()>;

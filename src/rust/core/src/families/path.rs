@@ -1,8 +1,8 @@
 //! Families whose models grow one term at a time, each starting from the one before.
 
 use super::LawSink;
-use crate::law::{Average, BoxedLaw, Law};
 use crate::Result;
+use crate::law::{Average, BoxedLaw, Law};
 use std::sync::Arc;
 
 /// A model fitted to one sample.

@@ -1,14 +1,14 @@
 //! Projection estimators: the first terms of a trigonometric series, cut off at zero and rescaled.
 
 use super::{Family, Grid, LawSink, Needs, Purpose};
-use crate::cells::span::{counts_up_to, Span};
+use crate::Result;
+use crate::cells::span::{Span, counts_up_to};
 use crate::error::named_options;
 use crate::law::Shape;
 use crate::numeric::{counted, mirrored};
 use crate::sample::Data;
-use crate::Result;
-use realfft::num_complex::Complex64;
 use realfft::RealFftPlanner;
+use realfft::num_complex::Complex64;
 use std::f64::consts::PI;
 use std::sync::{Mutex, PoisonError};
 
@@ -94,7 +94,7 @@ impl Projection {
         };
         kept[..=highest].copy_from_slice(&spectrum[..=highest]);
         kept[0].im = 0.0;
-        if self.basis == Basis::Fourier && terms % 2 == 0 {
+        if self.basis == Basis::Fourier && terms.is_multiple_of(2) {
             kept[highest].im = 0.0;
         }
         plan.process(&mut kept, &mut heights).expect("the buffers have the plan's lengths");

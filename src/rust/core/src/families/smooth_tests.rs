@@ -3,8 +3,8 @@
 use super::logspline::Logspline;
 use super::mixture::Mixture;
 use super::parametric::Parametric;
-use super::{fit_one, BoxedFamily, Purpose};
-use crate::law::{tabulate, BoxedLaw};
+use super::{BoxedFamily, Purpose, fit_one};
+use crate::law::{BoxedLaw, tabulate};
 use crate::numeric::{evenly, sorted_distinct};
 use crate::runner::Runner;
 use crate::sample::{Data, Input, Keep, Sample, Support, WHOLE_LINE};

@@ -1,14 +1,14 @@
 //! Confidence limits for each function of a fit. They always hold the fit itself.
 
-use super::ensemble::{standard_errors, Ensemble, Setting};
+use super::ensemble::{Ensemble, Setting, standard_errors};
 
-use super::ranks::{simultaneous_critical, Ranks};
+use super::ranks::{Ranks, simultaneous_critical};
 use super::{Evaluator, Function, Tally};
+use crate::Result;
 use crate::law::Fitted;
 use crate::numeric::normal_quantile;
 use crate::runner::Runner;
 use crate::sample::Support;
-use crate::Result;
 
 /// Points are taken this many at a time, which bounds the memory.
 const CHUNK: usize = 4096;

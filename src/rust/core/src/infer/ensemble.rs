@@ -6,15 +6,15 @@
 
 use super::misfit::Misfit;
 use super::{Evaluator, Function, Tally};
+use crate::Result;
 use crate::law::{Fitted, Law};
 use crate::numeric::{evenly, order_statistic};
 use crate::runner::Runner;
 use crate::sample::folds::split_again;
 use crate::sample::{Atom, Support};
 use crate::select::refit;
-use crate::Result;
 use ndarray::{Array1, Array2, Axis};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 
@@ -24,14 +24,15 @@ const TILTED_PAIRS: usize = 64;
 
 /// The halves and the tilts partly count the same noise, and the tilts' mean is itself in doubt. These shares
 /// were set for the coverage and width on the densities of `bench/coverage.R`.
-const HALF_SCALE: f64 = 0.8;
+const HALF_SCALE: f64 = 0.76;
 const SHIFT_DOUBT: f64 = 0.5;
+const BIAS_SHARE: f64 = 0.5;
 
 /// Errors in single places have heavier tails than Gaussian ones. Set on the same densities.
 const EXCESS_OF_GREATEST: f64 = 1.25;
 
 /// On each side of a point.
-const NEIGHBOURS: i32 = 4;
+const NEIGHBOURS: i32 = 7;
 
 /// A tilt is linear between this many quantiles.
 const TILT_KNOTS: usize = 256;
@@ -69,27 +70,27 @@ impl Ensemble {
             let half = |seed: usize| {
                 runner.advance(1)?;
                 let half = split_again(&data, 2, seed as u64)[0].training(&data);
-                if half.blocks.len() > 1 {
-                    fit(&half, seed as u64)
-                } else {
-                    Ok(None)
-                }
+                if half.blocks.len() > 1 { fit(&half, seed as u64) } else { Ok(None) }
             };
             halves = runner.map(HALVES, HALVES * 2_000_000, half)?.into_iter().flatten().collect();
         }
-        Ok(Self { tilts: tilts(&base, tally), base, halves, stride: 0.1 / tally.size.cbrt() })
+        Ok(Self { tilts: tilts(&base, tally), base, halves, stride: 0.09 / tally.size.cbrt() })
     }
 
     /// The root of a function's best guess at each point, and rows whose squares sum to its variance.
     pub fn roots(&self, function: Function, points: &[f64]) -> (Array1<f64>, Array2<f64>) {
-        let (shift, mut rows) = self.departures(&self.tilts, function, points);
+        let (mut shift, mut rows) = self.departures(&self.tilts, function, points);
         rows.push_row((&shift * SHIFT_DOUBT).view()).expect("the lengths agree");
         // A half may have a needle of its own, so a curve's variance is pooled with its neighbours'.
         let steps = if matches!(function, Function::Recorded(_)) { 0..=0 } else { -NEIGHBOURS..=NEIGHBOURS };
-        let scaling = HALF_SCALE * (steps.clone().count() as f64).sqrt().recip();
+        let weight = |step: i32| f64::from((NEIGHBOURS + 1).pow(2) - step * step).powi(2);
+        let total: f64 = steps.clone().map(weight).sum();
         for step in steps.filter(|_| !self.halves.is_empty()) {
+            let scaling = HALF_SCALE * (weight(step) / total).sqrt();
             let near: Vec<f64> = points.iter().map(|&point| self.neighbour(point, step)).collect();
             let (bias, errors) = self.departures(&self.halves, function, &near);
+            // The whole sample has part of the bias that halving it adds.
+            shift.scaled_add(-BIAS_SHARE * weight(step) / total, &bias);
             rows.append(Axis(0), (errors * scaling).view()).expect("the lengths agree");
             rows.push_row((bias * scaling).view()).expect("the lengths agree");
         }
@@ -102,13 +103,13 @@ impl Ensemble {
             (roots_of(&self.base, function, points), Array2::zeros((laws.len(), points.len())));
         for (mut row, law) in rows.rows_mut().into_iter().zip(laws) {
             // A hazard has no value past the end of a law.
-            row.assign(&(roots_of(law, function, points) - &base).mapv(|error| {
-                if error.is_finite() {
-                    error
-                } else {
-                    0.0
-                }
-            }));
+            row.assign(
+                &(roots_of(law, function, points) - &base).mapv(
+                    |error| {
+                        if error.is_finite() { error } else { 0.0 }
+                    },
+                ),
+            );
         }
         let mean = rows.mean_axis(Axis(0)).expect("there are laws");
         rows -= &mean;
@@ -170,7 +171,7 @@ fn tilts(base: &Fitted, tally: &Tally) -> Vec<Fitted> {
 }
 
 /// The root of a count has a standard deviation of one half.
-fn redrawn_atoms(base: &Fitted, size: f64, rng: &mut impl Rng) -> Vec<Atom> {
+fn redrawn_atoms(base: &Fitted, size: f64, rng: &mut impl RngExt) -> Vec<Atom> {
     let mut redrawn = |mass: f64| ((mass * size).sqrt() + 0.5 * rng.sample::<f64, _>(StandardNormal)).powi(2);
     let counts: Vec<f64> = base.atoms.iter().map(|atom| redrawn(atom.mass)).collect();
     let total = counts.iter().sum::<f64>() + redrawn(base.continuous());

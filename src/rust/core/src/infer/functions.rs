@@ -1,7 +1,7 @@
 //! The functions of a fit at many points. The plain value serves unless it has lost digits.
 
-use super::recorded::{recorded_mass, Lattice};
-use crate::law::{Fitted, Lookup, FAR, TINY};
+use super::recorded::{Lattice, recorded_mass};
+use crate::law::{FAR, Fitted, Lookup, TINY};
 use crate::numeric::log_sum;
 use crate::sample::Side;
 
@@ -81,22 +81,14 @@ impl<'a> Evaluator<'a> {
         }
         if in_logs {
             amend(points, values, |point, height| {
-                if height > TINY {
-                    height.ln()
-                } else {
-                    self.small_log_density(point, unit)
-                }
+                if height > TINY { height.ln() } else { self.small_log_density(point, unit) }
             });
         }
     }
 
     fn small_log_density(&self, point: f64, unit: f64) -> f64 {
         let (smooth, atom) = (self.fitted.log_density(point), self.fitted.mass_at(point).ln() - unit.ln());
-        if atom.is_finite() {
-            log_sum([smooth, atom].into_iter())
-        } else {
-            smooth
-        }
+        if atom.is_finite() { log_sum([smooth, atom].into_iter()) } else { smooth }
     }
 
     fn masses(&self, side: Side, in_logs: bool, points: &[f64], values: &mut [f64]) {

@@ -5,10 +5,10 @@
 //! it with equal noise. So its cosine coefficients are independent, and its posterior is a finite
 //! mixture of Gaussians.
 
-use super::tally::{Tally, MOST_CELLS};
+use super::tally::{MOST_CELLS, Tally};
 use crate::numeric::{cumulate, interpolate};
-use ndarray::{s, Array1, Array2};
-use rand::Rng;
+use ndarray::{Array1, Array2, s};
+use rand::RngExt;
 use rand_distr::StandardNormal;
 use std::f64::consts::{PI, SQRT_2};
 
@@ -33,7 +33,8 @@ pub struct Misfit {
     basis: Array2<f64>,
     observed: Array1<f64>,
     noise: f64,
-    /// For each size and smoothness, the share of each observed coefficient that is signal.
+    /// For each size and smoothness, each coefficient's posterior variance over the noise. That is
+    /// also the share of an observed one that is signal.
     gains: Vec<Array1<f64>>,
     /// Running sums of their posterior probabilities.
     chances: Vec<f64>,
@@ -58,28 +59,38 @@ impl Misfit {
         let root = |run: usize| 2.0 * ((level(run + 1) - level(run)).max(0.0) * runs as f64).sqrt();
         let middles: Vec<f64> = (0..runs).map(|run| (run as f64 + 0.5) / runs as f64).collect();
         let count = (runs - 1).min(COSINES);
-        let observed = cosines(count, &middles).dot(&Array1::from_shape_fn(runs, root)) / runs as f64;
-
-        let least = LEAST_SIZE * (SMALL_SAMPLE * noise).clamp(1.0, 10.0).sqrt();
+        let mut observed = Array1::zeros(COSINES);
+        observed
+            .slice_mut(s![..count])
+            .assign(&(cosines(count, &middles).dot(&Array1::from_shape_fn(runs, root)) / runs as f64));
+        let least = LEAST_SIZE * (SMALL_SAMPLE * noise).clamp(1.0, 8.0).powf(0.6);
         let (mut gains, mut logs) = (Vec::new(), Vec::new());
         for (roughness, step) in
             ROUGHNESSES.into_iter().flat_map(|roughness| (0..SIZES).map(move |step| (roughness, step)))
         {
             let spectrum = spectrum(roughness);
             let variance = (least * SIZE_RATIO.powi(step)).powi(2);
-            let gain = spectrum.slice(s![..count]).mapv(|share| 1.0 - (1.0 + variance * share).recip());
-            let terms = gain.iter().zip(&observed).map(|(gain, y)| (1.0 - gain).ln() + gain * y * y / noise);
+            // A cosine finer than the runs is not observed, and keeps its prior variance.
+            let posterior = |k: usize| {
+                variance * spectrum[k] / if k < count { 1.0 + variance * spectrum[k] } else { 1.0 }
+            };
+            let gain = Array1::from_shape_fn(COSINES, posterior);
+            let terms = gain
+                .iter()
+                .zip(&observed)
+                .take(count)
+                .map(|(gain, y)| (1.0 - gain).ln() + gain * y * y / noise);
             logs.push(0.5 * terms.sum::<f64>());
             gains.push(gain);
         }
         let top = logs.iter().copied().fold(f64::MIN, f64::max);
         let chances = cumulate(logs.iter().map(|log| (log - top).exp()));
-        Self { basis: cosines(count, wanted), observed, noise, gains, chances }
+        Self { basis: cosines(COSINES, wanted), observed, noise, gains, chances }
     }
 
     /// The factors that take the fit to a draw of the truth, and to its opposite. The size and
     /// smoothness are those at this `level` of their posterior.
-    pub fn draw_pair(&self, level: f64, rng: &mut impl Rng) -> [Vec<f64>; 2] {
+    pub fn draw_pair(&self, level: f64, rng: &mut impl RngExt) -> [Vec<f64>; 2] {
         let target = level * self.chances[self.gains.len()];
         let gain = &self.gains[self.chances[1..].partition_point(|&chance| chance < target)];
         let errors = gain.mapv(|gain| (gain * self.noise).sqrt() * rng.sample::<f64, _>(StandardNormal));

@@ -16,6 +16,8 @@ struct Cell {
     width: f64,
     mass: f64,
     count: f64,
+    /// Its part of the surplus of the [`Tally`], which is lost once it is flat.
+    surplus: f64,
 }
 
 /// A mode as the cell of its peak, and the first cell after the dip before it.
@@ -49,11 +51,7 @@ pub fn mode_p_values(fitted: &Fitted, tally: &Tally, modes: &[Mode]) -> Vec<f64>
         let end = hills.get(left + 2).map_or(cells.len(), |next| next.start);
         let rising = level(cells, hills[left].start..hills[left + 1].peak + 1, 1.0);
         let falling = level(cells, hills[left].peak..end.max(hills[left].peak + 1), -1.0);
-        if rising.cost < falling.cost {
-            (rising, true)
-        } else {
-            (falling, false)
-        }
+        if rising.cost < falling.cost { (rising, true) } else { (falling, false) }
     };
     let mut joins: Vec<(Levelling, bool)> =
         (0..hills.len() - 1).map(|left| join(&cells, &hills, left)).collect();
@@ -63,7 +61,8 @@ pub fn mode_p_values(fitted: &Fitted, tally: &Tally, modes: &[Mode]) -> Vec<f64>
         cells[levelling.range.clone()]
             .iter_mut()
             .zip(&levelling.masses)
-            .for_each(|(cell, &mass)| cell.mass = mass);
+            .filter(|(cell, mass)| cell.mass != **mass)
+            .for_each(|(cell, &mass)| (cell.mass, cell.surplus) = (mass, 0.0));
         hills[left + 1].start = hills[left].start;
         let joined = hills[left].joined + hills[left + 1].joined;
         order.push((hills.remove(left + usize::from(!keeps_right)).mode, p_value(&levelling, joined)));
@@ -98,11 +97,18 @@ fn landscape(fitted: &Fitted, tally: &Tally, modes: &[Mode]) -> (Vec<Cell>, Vec<
         .shape
         .split_at(&quantiles.chain(landmarks).chain(tally.edges.iter().copied()).collect::<Vec<f64>>());
     let (levels, knots) = (shape.cdf(&shape.knots), &shape.knots);
-    let counts = cumulate(tally.counts.iter().copied());
+    let [counts, surpluses] = [&tally.counts, &tally.surpluses].map(|each| cumulate(each.iter().copied()));
     let at_edges = tally.levels(fitted).0;
     let cell = |piece: usize| {
-        let [from, to] = [piece, piece + 1].map(|knot| interpolate(&at_edges, &counts, levels[knot]));
-        Cell { width: 0.5 * knots[piece + 1] - 0.5 * knots[piece], mass: shape.mass[piece], count: to - from }
+        let part = |sums: &[f64]| {
+            interpolate(&at_edges, sums, levels[piece + 1]) - interpolate(&at_edges, sums, levels[piece])
+        };
+        Cell {
+            width: 0.5 * knots[piece + 1] - 0.5 * knots[piece],
+            mass: shape.mass[piece],
+            count: part(&counts),
+            surplus: part(&surpluses),
+        }
     };
     let piece_at = |point: f64| knots[1..shape.pieces()].partition_point(|&knot| knot <= point);
     let hill = |(mode, own): (usize, &Mode)| Hill {
@@ -123,11 +129,7 @@ fn level(cells: &[Cell], range: Range<usize>, direction: f64) -> Levelling {
             .last()
             .filter(|last| direction * (last.1.mass - all.mass * (last.1.width / all.width)) > 0.0)
         {
-            all = Cell {
-                width: all.width + last.width,
-                mass: all.mass + last.mass,
-                count: all.count + last.count,
-            };
+            all = Cell { width: all.width + last.width, mass: all.mass + last.mass, ..all };
             length += more;
             pools.pop();
         }
@@ -138,7 +140,11 @@ fn level(cells: &[Cell], range: Range<usize>, direction: f64) -> Levelling {
     for (length, all) in pools {
         for cell in &cells[levelling.range.start + levelling.masses.len()..][..length] {
             let mass = all.mass * (cell.width / all.width);
-            levelling.cost += if cell.mass > 0.0 { cell.count * (cell.mass / mass).ln() } else { 0.0 };
+            levelling.cost += if cell.mass > 0.0 && length > 1 {
+                cell.count * (cell.mass / mass).ln() + cell.surplus
+            } else {
+                0.0
+            };
             levelling.masses.push(mass);
         }
         levelling.flattened = levelling.flattened.max(if length > 1 { all.mass } else { 0.0 });

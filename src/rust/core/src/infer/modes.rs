@@ -1,6 +1,6 @@
 //! The peaks of a fit's continuous part.
 
-use super::outline::{slopes, RIPPLE};
+use super::outline::{RIPPLE, slopes};
 use crate::law::Fitted;
 use crate::numeric::midpoint;
 use crate::sample::Side;

@@ -1,7 +1,7 @@
 //! The mean and standard deviation of a fit, or of its part in an interval.
 
 use crate::law::Fitted;
-use crate::numeric::{log_sum, midpoint, GAUSS};
+use crate::numeric::{GAUSS, log_sum, midpoint};
 use crate::sample::{Side, Support};
 
 #[derive(Debug, Clone, Copy, PartialEq)]

@@ -37,9 +37,9 @@ impl<'a> Ranks<'a> {
             noise(self.noises[self.noises.len() - 1] - smooth, 1.0 - continuous - atoms),
         );
         let p = side.pick((seen, 1.0 - seen));
-        let size = Some(p * (1.0 - p) / ((1.0 - p).powi(2) * below + p * p * above))
-            .filter(|_| p * (1.0 - p) > 1e-9);
-        likelihood_limits(seen, self.critical.powi(2) / (2.0 * size.unwrap_or(self.size)))
+        let variance = (1.0 - p).powi(2) * below + p * p * above;
+        let size = if p * (1.0 - p) > 1e-9 { p * (1.0 - p) / variance } else { self.size };
+        likelihood_limits(seen, self.critical.powi(2) / (2.0 * size))
     }
 
     /// The points whose limits allow the level `p`.

@@ -26,9 +26,5 @@ fn cell_mass(fitted: &Fitted, point: f64, width: f64) -> f64 {
     let side = if fitted.smooth_beyond(Side::Lower, point) < 0.5 { Side::Lower } else { Side::Upper };
     let [from, to] = [-0.5, 0.5].map(|half| fitted.smooth_beyond(side, point + half * width));
     // Deep in a gap, both levels are one number.
-    if from == to {
-        width * fitted.density(point)
-    } else {
-        fitted.continuous() * (to - from).abs()
-    }
+    if from == to { width * fitted.density(point) } else { fitted.continuous() * (to - from).abs() }
 }

@@ -1,6 +1,6 @@
 //! Highest-density regions: the smallest sets that hold a given mass.
 
-use super::outline::{slopes, Slope, RIPPLE};
+use super::outline::{RIPPLE, Slope, slopes};
 use crate::law::Fitted;
 use crate::numeric::least_where;
 use crate::sample::{Atom, Side};
@@ -35,7 +35,7 @@ impl<'a> Regions<'a> {
             vec![self.fitted.tails.support]
         } else if missing > 1e-12 {
             let too_high = least_where(5e-324, f64::MAX, |level| self.mass_of(&self.above(level)) < missing);
-            self.above(libm::nextafter(too_high, 0.0).max(5e-324))
+            self.above(too_high.next_down().max(5e-324))
         } else {
             Vec::new()
         };

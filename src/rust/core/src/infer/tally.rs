@@ -2,9 +2,9 @@
 
 use crate::cells::border;
 use crate::law::Fitted;
-use crate::numeric::{cumulate, interpolate, midpoint};
+use crate::numeric::{GAUSS, cumulate, interpolate, midpoint};
 use crate::sample::{
-    effective_count, frame_for, working_bound, Block, Data, Frame, Sample, Side, Support, WHOLE_LINE,
+    Block, Data, Frame, Sample, Side, Support, WHOLE_LINE, effective_count, frame_for, working_bound,
 };
 
 /// No cell holds fewer, so that none gives a value back.
@@ -24,12 +24,14 @@ pub struct Tally {
     pub shares: Vec<f64>,
     /// The effective number of observations in each cell.
     pub counts: Vec<f64>,
+    /// How much likelier the fit makes a small cell's rows than it would rows drawn from itself, in logs.
+    pub surpluses: Vec<f64>,
     /// That of the whole sample, with its atoms.
     pub size: f64,
 }
 
 impl Tally {
-    pub fn of(sample: &Sample) -> Self {
+    pub fn of(sample: &Sample, fitted: &Fitted) -> Self {
         let mut tally = Self { size: sample.effective_size, ..Self::default() };
         let Some(data) = &sample.data else { return tally };
         let (mut first, mut held, mut left) =
@@ -47,6 +49,15 @@ impl Tally {
                 tally
                     .counts
                     .push(effective_count(share, cell.iter().map(Block::noise).sum()).min(held).into());
+                let is_small = held < 2 * LEAST_ROWS && fitted.shape.pieces() > 0;
+                let ends = &tally.edges[tally.edges.len() - 2..];
+                let span =
+                    (if first == 0 { f64::MIN } else { ends[0] }, if left == 0 { f64::MAX } else { ends[1] });
+                tally.surpluses.push(if is_small {
+                    f64::from(held) * surplus(cell, span, data.frame, fitted)
+                } else {
+                    0.0
+                });
                 (first, held) = (end, 0);
             }
         }
@@ -55,9 +66,9 @@ impl Tally {
 
     pub fn is_valid(&self) -> bool {
         let (cells, total) = (self.shares.len(), self.shares.iter().sum::<f64>());
-        [self.edges.len().saturating_sub(1), self.counts.len()] == [cells; 2]
+        [self.edges.len().saturating_sub(1), self.counts.len(), self.surpluses.len()] == [cells; 3]
             && self.edges.is_sorted()
-            && self.edges.iter().all(|edge| edge.is_finite())
+            && self.edges.iter().chain(&self.surpluses).all(|number| number.is_finite())
             && self.shares.iter().all(|&share| share > 0.0)
             && (cells == 0 || (total - 1.0).abs() < 1e-6)
             && self.counts.iter().chain([&self.size]).all(|count| (0.5..4e9).contains(count))
@@ -125,4 +136,17 @@ impl Tally {
         let support = (working_bound(bounds.0, frame), working_bound(bounds.1, frame));
         Data::new(blocks, support, unit / frame.scale, frame)
     }
+}
+
+/// For each row of a `cell`.
+fn surplus(cell: &[Block], span: (f64, f64), frame: Frame, fitted: &Fitted) -> f64 {
+    let log_density = |point: f64| fitted.shape.density_at(point).ln();
+    let seen = cell.iter().map(|block| block.weight * log_density(frame.outward(block.at))).sum::<f64>()
+        / cell.iter().map(|block| block.weight).sum::<f64>();
+    let (lo, hi) = (fitted.shape.cdf_at(span.0), fitted.shape.cdf_at(span.1));
+    let expected: f64 = GAUSS
+        .iter()
+        .map(|(node, weight)| weight * log_density(fitted.shape.quantile(lo + node * (hi - lo))))
+        .sum();
+    if (seen - expected).is_finite() { seen - expected } else { 0.0 }
 }

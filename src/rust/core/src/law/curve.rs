@@ -83,7 +83,7 @@ fn following(shape: &Shape, lo: f64, hi: f64) -> Vec<f64> {
             let (before, after) = (shape.density_in(piece - 1, from), shape.density_in(piece, from));
             if (before - after).abs() > VISIBLE_STEP * after {
                 let narrower = (to - from).min(from - shape.knots[piece - 1]);
-                points.push((from + RISER * narrower).max(libm::nextafter(from, to)));
+                points.push((from + RISER * narrower).max(from.next_up()));
             }
         }
         let least = if shape.is_flat(piece) { 1 } else { 3 };

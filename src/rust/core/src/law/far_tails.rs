@@ -1,7 +1,7 @@
 //! The standard laws in logarithms, accurate where their densities and tails underflow.
 
-use super::incomplete_beta::fraction;
 use super::Standard;
+use super::incomplete_beta::fraction;
 use crate::sample::Side;
 use std::f64::consts::{FRAC_1_SQRT_2, LN_2};
 
@@ -19,6 +19,10 @@ impl Standard {
         let (lo, hi) = self.support();
         let has_steps = matches!(self, Self::Exponential | Self::Lomax { .. } | Self::Uniform);
         if z < lo || z > hi || !has_steps && (z == lo || z == hi) {
+            return f64::NEG_INFINITY;
+        }
+        // The quick exponential does not overflow as it should.
+        if matches!((self, z), (Self::Gumbel, ..-700.0) | (Self::MirroredGumbel, 700.0..)) {
             return f64::NEG_INFINITY;
         }
         let power = self.power(Side::Upper);
@@ -53,7 +57,7 @@ impl Standard {
                 return match 1.0 - self.cdf(z, log_constant) {
                     tail if tail > THIN => tail.ln(),
                     _ => self.log_density(z, log_constant) + upper_gamma_ratio(z, shape).ln(),
-                }
+                };
             }
             (Self::Gumbel, _) => (Self::MirroredGumbel, -z),
             (Self::MirroredGumbel, _) => (Self::Gumbel, -z),

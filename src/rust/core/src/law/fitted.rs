@@ -1,9 +1,9 @@
 //! A finished fit in the user's units: a table, its tails and atoms, with its d, p and q functions.
 
 use super::profile::Profile;
-use super::{thin_mass, Shape, Tails, Term};
+use super::{Shape, Tails, Term, thin_mass};
 use crate::numeric::{cumulate, least_where, midpoint};
-use crate::sample::{Atom, Data, Side, Support, RELATIVE_NOISE};
+use crate::sample::{Atom, Data, RELATIVE_NOISE, Side, Support};
 
 /// Pieces that doubles cannot resolve become an atom if together they hold at least this much.
 const LEAST_ATOM: f64 = 1e-5;

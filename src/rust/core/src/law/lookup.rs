@@ -2,7 +2,7 @@
 //! branches that make them slow one at a time. Whatever is unusual falls back on [`Fitted`].
 
 use super::profile::Profile;
-use super::{Fitted, FAR};
+use super::{FAR, Fitted};
 use crate::numeric::sorted_distinct;
 
 /// Points are taken this many at a time, so that their searches and Newton steps overlap.

@@ -18,14 +18,14 @@ mod term;
 mod tests;
 mod warp;
 
-pub use average::{weighty, Average};
-pub use fitted::{Fitted, FAR, TINY};
+pub use average::{Average, weighty};
+pub use fitted::{FAR, Fitted, TINY};
 pub use log_parabolas::{LogParabola, Sketch};
 pub use lookup::Lookup;
 pub use shape::Shape;
 pub use standard::Standard;
-pub use tabulate::{tabulate, tabulate_density, tabulate_distribution, Sampler};
-pub use tails::{thin_mass, Tails};
+pub use tabulate::{Sampler, tabulate, tabulate_density, tabulate_distribution};
+pub use tails::{Tails, thin_mass};
 pub use term::Term;
 pub use warp::Warp;
 

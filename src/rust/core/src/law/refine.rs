@@ -1,7 +1,7 @@
 //! Halves spans until a quadratic density fits each, and joins them into a [`Shape`].
 
-use super::profile::Profile;
 use super::Shape;
+use super::profile::Profile;
 use crate::Result;
 
 /// Each span is checked on this many equal parts.

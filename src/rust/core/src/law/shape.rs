@@ -199,11 +199,7 @@ impl Shape {
             let level = from + mass * profile.share_before((point - lo) / (hi - lo));
             // Plain comparisons compile to vector instructions, which `min` and `max` do not.
             let level = if level > from { level } else { from };
-            if (point < hi) & (level < to) {
-                level
-            } else {
-                to
-            }
+            if (point < hi) & (level < to) { level } else { to }
         }
     }
 

@@ -2,7 +2,7 @@
 
 use std::array;
 
-use super::refine::{refine, Probe, PARTS};
+use super::refine::{PARTS, Probe, refine};
 use super::{Law, Shape};
 use crate::numeric::{evenly, midpoint, sorted_distinct};
 use crate::{Error, Result};
@@ -58,7 +58,7 @@ fn halve_by_cdf(cdf: Sampler, rough: &[Probe]) -> Result<Vec<Probe>> {
         middles.extend((0..PARTS).map(|part| lo + step * (part as f64 + 0.5)));
     }
     let halves = |(whole, new): (&Probe, &[f64])| {
-        let level = |i: usize| if i % 2 == 0 { whole.levels[i / 2] } else { new[i / 2] };
+        let level = |i: usize| if i.is_multiple_of(2) { whole.levels[i / 2] } else { new[i / 2] };
         let middle = midpoint(whole.lo, whole.hi);
         [
             Probe { lo: whole.lo, hi: middle, levels: array::from_fn(level) },

@@ -134,11 +134,7 @@ impl Term {
 
     /// The side of the standard law that shows on this `side` of the line.
     fn facing(&self, side: Side) -> Side {
-        if self.scale > 0.0 {
-            side
-        } else {
-            side.opposite()
-        }
+        if self.scale > 0.0 { side } else { side.opposite() }
     }
 
     pub(super) fn end(&self, side: Side) -> f64 {

@@ -147,9 +147,5 @@ fn asinh(z: f64) -> f64 {
 }
 
 fn lower_probit(p: f64) -> f64 {
-    if p <= 0.0 {
-        f64::NEG_INFINITY
-    } else {
-        SQRT_2 * (2.0 * p.max(1e-16) - 1.0).inv_error()
-    }
+    if p <= 0.0 { f64::NEG_INFINITY } else { SQRT_2 * (2.0 * p.max(1e-16) - 1.0).inv_error() }
 }

@@ -1,9 +1,9 @@
 //! Distances between an estimate and the truth.
 
+use crate::Result;
 use crate::error::named_options;
 use crate::law::{Fitted, Law, Sampler, Shape};
-use crate::numeric::{cumulate, sorted_distinct, GAUSS};
-use crate::Result;
+use crate::numeric::{GAUSS, cumulate, sorted_distinct};
 
 named_options! {
     Loss { Hellinger = "hellinger", L2 = "l2", KullbackLeibler = "kl", L1 = "l1" }
@@ -72,11 +72,7 @@ impl<'a> Comparison<'a> {
     /// A width that makes heights free of units.
     fn spread(&self) -> f64 {
         let shape = &self.truth.shape;
-        if shape.pieces() == 0 {
-            1.0
-        } else {
-            shape.quantile(0.9) - shape.quantile(0.1)
-        }
+        if shape.pieces() == 0 { 1.0 } else { shape.quantile(0.9) - shape.quantile(0.1) }
     }
 
     fn squared_distance(&self) -> f64 {
@@ -91,11 +87,7 @@ impl<'a> Comparison<'a> {
         let spread = self.spread();
         let [high, higher, highest] = sum_by_band(GAPS, gaps.map(|gap| gap * spread), terms.clone());
         let has_pole = highest > 0.0 && (STEADY..FASTEST_POLE).contains(&(higher / high));
-        if has_pole || self.atoms.iter().any(|(t, s)| t != s) {
-            f64::INFINITY
-        } else {
-            terms.sum()
-        }
+        if has_pole || self.atoms.iter().any(|(t, s)| t != s) { f64::INFINITY } else { terms.sum() }
     }
 
     fn kullback_leibler(&self, log_estimate: &[f64]) -> f64 {
@@ -127,11 +119,7 @@ impl<'a> Comparison<'a> {
         let infinite = unseen > UNSEEN_MASS
             || diverges(sum_by_band(RARITIES, rarities, terms.iter().copied()))
             || diverges(sum_by_band(HEIGHTS, heights, terms.iter().copied()));
-        if infinite {
-            f64::INFINITY
-        } else {
-            terms.iter().sum::<f64>().max(0.0)
-        }
+        if infinite { f64::INFINITY } else { terms.iter().sum::<f64>().max(0.0) }
     }
 }
 

@@ -232,11 +232,7 @@ impl<'a> Values<'a> {
             _ => f64::INFINITY,
         };
         let count = |j: usize| {
-            if (self.blocks[j].at - self.blocks[i].at).abs() <= reach {
-                self.rows(j)
-            } else {
-                0.0
-            }
+            if (self.blocks[j].at - self.blocks[i].at).abs() <= reach { self.rows(j) } else { 0.0 }
         };
         order_statistic(&mut self.neighbours(i, NEAR).map(count).collect::<Vec<f64>>(), 0.49)
     }

@@ -42,11 +42,7 @@ impl Block {
             return point;
         }
         // Not quite the middle, where rounding would decide.
-        if point - self.lo < 0.499 * self.width() {
-            self.lo
-        } else {
-            self.hi
-        }
+        if point - self.lo < 0.499 * self.width() { self.lo } else { self.hi }
     }
 
     /// The variance of the block's weight from sample to sample.

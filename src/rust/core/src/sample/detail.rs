@@ -1,7 +1,7 @@
 //! The finest scale at which a sample shows structure. Default grids are laid around it.
 
 use super::data::Data;
-use crate::numeric::{floor, order_statistic, OFF_GRID};
+use crate::numeric::{OFF_GRID, floor, order_statistic};
 
 /// What a split must gain. Akaike's criterion would ask for 1; less errs towards fine grids.
 const SPLIT_COST: f64 = 0.83;
@@ -50,11 +50,7 @@ impl Data {
             _ => order_statistic(&mut std::array::from_fn::<f64, PROBES, _>(span_at), 0.4),
         };
         let grain = self.grain();
-        if grain > 0.0 {
-            grain.max(span / 2.0)
-        } else {
-            2.0 * span
-        }
+        if grain > 0.0 { grain.max(span / 2.0) } else { 2.0 * span }
     }
 
     fn occupied_cells(&self, width: f64) -> Vec<Cell> {

@@ -1,7 +1,7 @@
 //! Tells ties that are copies of one row from those that rounding makes.
 
 use super::data::Block;
-use super::lattice::{alike, fourth_difference, CHI_SQUARE_MEDIAN};
+use super::lattice::{CHI_SQUARE_MEDIAN, alike, fourth_difference};
 use super::rounding::Rounding;
 use crate::numeric::order_statistic;
 
@@ -171,11 +171,7 @@ fn inflation_of_pairs(cells: &[Block]) -> f64 {
             pair.iter().for_each(|cell| add(rows(cell), 0.0));
         }
     }
-    if sum - pairs > STANDARD_ERRORS * f64::sqrt(variance) {
-        sum / pairs
-    } else {
-        1.0
-    }
+    if sum - pairs > STANDARD_ERRORS * f64::sqrt(variance) { sum / pairs } else { 1.0 }
 }
 
 /// The mean chi-square of fourth differences of root counts, which ignore any smooth shape.
@@ -193,9 +189,5 @@ fn inflation_of_differences(cells: &[Block]) -> f64 {
     let count = squares.len() as f64;
     let most = MOST_CHI_SQUARE * (order_statistic(&mut squares, 0.5) / CHI_SQUARE_MEDIAN).max(1.0);
     let inflation = squares.iter().map(|square| square.min(most)).sum::<f64>() / count;
-    if inflation > 1.0 + STANDARD_ERRORS * (VARIANCE_OF_SQUARE / count).sqrt() {
-        inflation
-    } else {
-        1.0
-    }
+    if inflation > 1.0 + STANDARD_ERRORS * (VARIANCE_OF_SQUARE / count).sqrt() { inflation } else { 1.0 }
 }

@@ -1,13 +1,13 @@
 //! Splits a sample into folds, and hands out the training set of each.
 
-use super::data::{Block, Data};
-use super::rows::{Sums, BETWEEN_CHECKS};
 use super::Sample;
+use super::data::{Block, Data};
+use super::rows::{BETWEEN_CHECKS, Sums};
 use crate::runner::Runner;
 use crate::{Error, Result};
 use foldhash::fast::FixedState;
 use rand::seq::SliceRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::StandardNormal;
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::collections::HashMap;
@@ -56,11 +56,7 @@ impl Fold {
 
 /// Shares that add up to 1 leave a residue, which must not pass for data.
 fn remainder(share: f64) -> f64 {
-    if share > 1.0 - 1e-13 {
-        0.0
-    } else {
-        1.0 - share
-    }
+    if share > 1.0 - 1e-13 { 0.0 } else { 1.0 - share }
 }
 
 /// The folds of `repeats` independent splits, one split after another.
@@ -110,7 +106,7 @@ fn even_sizes(data: &Data, count: usize) -> Vec<u32> {
 }
 
 /// Deals the units of all blocks at random into folds of the given sizes.
-fn deal(blocks: &[Block], sizes: &[u32], rng: &mut impl Rng) -> Vec<Fold> {
+fn deal(blocks: &[Block], sizes: &[u32], rng: &mut impl RngExt) -> Vec<Fold> {
     let mut folds: Vec<Fold> =
         sizes.iter().map(|&size| Fold(Vec::with_capacity(blocks.len().min(size as usize)))).collect();
     let mut room = sizes.to_vec();
@@ -150,7 +146,7 @@ fn deal(blocks: &[Block], sizes: &[u32], rng: &mut impl Rng) -> Vec<Fold> {
             tally.fill(0);
             places.by_ref().take(units).for_each(|fold| tally[fold as usize] += 1);
         }
-        for (fold, &count) in folds.iter_mut().zip(&tally).filter(|(_, &count)| count > 0) {
+        for (fold, &count) in folds.iter_mut().zip(&tally).filter(|&(_, &count)| count > 0) {
             fold.0.push((index, f64::from(count) * each));
         }
     }
@@ -159,7 +155,7 @@ fn deal(blocks: &[Block], sizes: &[u32], rng: &mut impl Rng) -> Vec<Fold> {
 
 /// The number of `marked` among `draws` from `pool`, by the normal law with the exact mean and
 /// variance. An exact sampler costs more than all the rest of a bandwidth search.
-fn hypergeometric(pool: u32, marked: u32, draws: u32, rng: &mut impl Rng) -> u32 {
+fn hypergeometric(pool: u32, marked: u32, draws: u32, rng: &mut impl RngExt) -> u32 {
     let (least, most) = (draws.saturating_sub(pool - marked), draws.min(marked));
     if least == most {
         return least;

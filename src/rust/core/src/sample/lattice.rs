@@ -39,11 +39,7 @@ fn refined(gaps: &[f64], unit: f64, most: f64, tolerance: f64) -> f64 {
         length += gap / unit;
         steps += (gap / unit).round().max(1.0);
     }
-    if steps > 0.0 {
-        (unit * (length / steps)).min(f64::MAX)
-    } else {
-        unit
-    }
+    if steps > 0.0 { (unit * (length / steps)).min(f64::MAX) } else { unit }
 }
 
 /// The widest step that divides every gap. `tied` says that some value repeats.

@@ -15,7 +15,7 @@ mod rows;
 mod side;
 mod tables;
 
-pub use data::{effective_count, Block, Data, Frame, Support, WHOLE_LINE};
+pub use data::{Block, Data, Frame, Support, WHOLE_LINE, effective_count};
 pub use heaps::Heap;
 pub use noise::RELATIVE_NOISE;
 pub use reduce::Keep;

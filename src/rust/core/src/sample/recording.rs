@@ -4,8 +4,8 @@ use super::data::Block;
 use super::heaps::{Heap, Heaping};
 use super::rounding::Rounding;
 use super::{atoms, noise};
-use crate::runner::Runner;
 use crate::Result;
+use crate::runner::Runner;
 
 pub struct Recording {
     pub rounding: Rounding,

@@ -1,9 +1,9 @@
 //! The user's rows, and the passes over them whose results ignore their order.
 
-use super::data::{effective_count, Block};
+use super::data::{Block, effective_count};
+use crate::Result;
 use crate::numeric::{in_order, vectorized};
 use crate::runner::Runner;
-use crate::Result;
 use std::cmp::Ordering;
 use std::ops::Range;
 
@@ -78,12 +78,12 @@ impl<'a> Rows<'a> {
         let parts = self.scan(runner, start, |state, chunk| {
             let (mut lo, mut hi, mut zero) = *state;
             let mut last = [chunk.values[0]; LANES];
-            let groups = chunk.values.chunks_exact(LANES);
-            last[..groups.remainder().len()].copy_from_slice(groups.remainder());
+            let (groups, rest) = chunk.values.as_chunks::<LANES>();
+            last[..rest.len()].copy_from_slice(rest);
             vectorized(
                 #[inline(always)]
                 || {
-                    for group in groups.chain([&last[..]]) {
+                    for group in groups.iter().chain([&last]) {
                         for lane in 0..LANES {
                             lo[lane] = if lo[lane] < group[lane] { lo[lane] } else { group[lane] };
                             hi[lane] = if hi[lane] > group[lane] { hi[lane] } else { group[lane] };

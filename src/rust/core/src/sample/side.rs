@@ -21,11 +21,7 @@ impl Side {
     }
 
     pub fn pick<T>(self, (lower, upper): (T, T)) -> T {
-        if self == Self::Lower {
-            lower
-        } else {
-            upper
-        }
+        if self == Self::Lower { lower } else { upper }
     }
 
     /// The block at this `rank` from the side, counting from 0.

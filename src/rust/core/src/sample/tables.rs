@@ -1,6 +1,6 @@
 //! Rows that each stand for several observations.
 
-use super::data::{effective_count, Block};
+use super::data::{Block, effective_count};
 use super::lattice;
 use super::rounding::SUCCESSIVE;
 use super::rows::Rows;

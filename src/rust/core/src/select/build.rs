@@ -4,6 +4,7 @@ use super::average::Nested;
 use super::{Scale, Settings, Spec};
 use crate::adapters::{AbruptEnds, Adapted, Adapter, BluntPoles, Transform, Wild};
 use crate::criteria::Criterion;
+use crate::families::BoxedFamily;
 use crate::families::custom::Custom;
 use crate::families::histogram::Histogram;
 use crate::families::irregular::Irregular;
@@ -13,7 +14,6 @@ use crate::families::mixture::Mixture;
 use crate::families::parametric::Parametric;
 use crate::families::projection::Projection;
 use crate::families::wavelet::Wavelets;
-use crate::families::BoxedFamily;
 use crate::sample::Data;
 use crate::{Error, Result};
 

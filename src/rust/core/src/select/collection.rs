@@ -1,13 +1,13 @@
 //! All the candidates of one call, numbered in the order in which they were given.
 
-use super::validation::{FoldFits, Validator};
 use super::Spec;
+use super::validation::{FoldFits, Validator};
 use crate::cells::Mesh;
 use crate::criteria::cell_masses;
-use crate::families::{fit_one, BoxedFamily, Grid, Purpose, Schedule};
+use crate::families::{BoxedFamily, Grid, Purpose, Schedule, fit_one};
 use crate::law::BoxedLaw;
-use crate::sample::folds::{Batch, Fold, LANES};
 use crate::sample::Data;
+use crate::sample::folds::{Batch, Fold, LANES};
 use crate::{Error, Result};
 use std::sync::Mutex;
 
@@ -137,11 +137,7 @@ impl<'a> Collection<'a> {
                     cell_masses(cdf, &mut masses);
                     let mut fits = fits[batch * at_once + lane].lock().expect("no task panicked");
                     fits.record(validator, first + index, &masses, far);
-                    if lane == 0 {
-                        validator.runner.advance(batches[batch].folds.len())
-                    } else {
-                        Ok(())
-                    }
+                    if lane == 0 { validator.runner.advance(batches[batch].folds.len()) } else { Ok(()) }
                 },
             )
         })?;

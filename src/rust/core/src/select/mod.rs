@@ -13,10 +13,10 @@ pub use collection::Entry;
 pub use settings::Settings;
 pub use spec::{Scale, Spec};
 
-use crate::criteria::{comparable, Criterion};
+use crate::criteria::{Criterion, comparable};
 use crate::families::kernel::fallback_bandwidth;
-use crate::families::{fit_one, Purpose};
-use crate::law::{tabulate, Description, Fitted, Law, Shape};
+use crate::families::{Purpose, fit_one};
+use crate::law::{Description, Fitted, Law, Shape, tabulate};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
 use crate::sample::folds::split;
@@ -24,7 +24,7 @@ use crate::sample::{Atom, Data, Sample, Support};
 use crate::{Error, Result};
 use average::Weighing;
 use collection::Collection;
-use scoring::{full_scores, leaders, Plan, Standing};
+use scoring::{Plan, Standing, full_scores, leaders};
 use std::sync::Arc;
 use validation::Validator;
 

@@ -2,10 +2,10 @@
 
 use super::collection::Collection;
 use super::validation::{FoldFits, Validator};
-use crate::criteria::tournament::{full_round, pairs, LazyTournament};
-use crate::criteria::{comparable, Criterion, Game, Test};
-use crate::sample::folds::{Fold, LANES};
 use crate::Result;
+use crate::criteria::tournament::{LazyTournament, full_round, pairs};
+use crate::criteria::{Criterion, Game, Test, comparable};
+use crate::sample::folds::{Fold, LANES};
 
 /// The lazy search holds every fold's root masses at once, up to this many.
 const MOST_HELD: usize = 1 << 24;
@@ -126,7 +126,7 @@ pub fn scores_among(
                 if seen <= plan.first {
                     tally.start(rounds);
                 } else {
-                    tally.add(fits, candidates, rounds, (seen - plan.first) % plan.per_split == 0);
+                    tally.add(fits, candidates, rounds, (seen - plan.first).is_multiple_of(plan.per_split));
                 }
             }
         }
@@ -218,11 +218,7 @@ impl Tally {
 
     fn means(&self, fitted: &[bool]) -> Vec<f64> {
         let mean = |(sum, &fitted): (&f64, &bool)| {
-            if fitted && !sum.is_nan() {
-                sum / self.terms as f64
-            } else {
-                f64::INFINITY
-            }
+            if fitted && !sum.is_nan() { sum / self.terms as f64 } else { f64::INFINITY }
         };
         self.sums.iter().zip(fitted).map(mean).collect()
     }

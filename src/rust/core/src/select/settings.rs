@@ -1,7 +1,7 @@
 //! How a sample is split, and how often.
 
-use crate::sample::folds::Split;
 use crate::sample::Data;
+use crate::sample::folds::Split;
 
 /// Samples under this size gain the most from more splits, and pay the least for them.
 const SMALL: f64 = 750.5;

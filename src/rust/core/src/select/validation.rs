@@ -1,12 +1,12 @@
 //! What the criteria need to know of the candidates that were trained without a fold.
 
 use crate::cells::{Mesh, Validation};
-use crate::criteria::{contrasts, padded, Criterion, Game, Test};
+use crate::criteria::{Criterion, Game, Test, contrasts, padded};
 use crate::families::FarLogDensity;
 use crate::numeric::vectorized;
 use crate::runner::Runner;
-use crate::sample::folds::Fold;
 use crate::sample::Data;
+use crate::sample::folds::Fold;
 use ndarray::Array2;
 
 /// What stays the same while candidates are compared.
@@ -23,11 +23,7 @@ pub struct Validator<'a> {
 impl Validator<'_> {
     /// How many root masses are kept for each candidate.
     pub fn kept_cells(&self) -> usize {
-        if self.keeps_roots {
-            padded(self.mesh.widths.len())
-        } else {
-            0
-        }
+        if self.keeps_roots { padded(self.mesh.widths.len()) } else { 0 }
     }
 }
 

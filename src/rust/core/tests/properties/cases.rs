@@ -1,7 +1,7 @@
 //! Awkward calls, each drawn from a seed.
 
 use rand::seq::IndexedRandom;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::{Exp1, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use vfold_core::criteria::Criterion;
@@ -83,7 +83,7 @@ impl Case {
         let rng = &mut Generator::seed_from_u64(seed);
         let mut case = Self::around(ordinary_values(rng), false, rng);
         let weight = |_| 0.1 + rng.sample::<f64, _>(Exp1);
-        case.weights = (seed % 5 == 0).then(|| (0..case.values.len()).map(weight).collect());
+        case.weights = seed.is_multiple_of(5).then(|| (0..case.values.len()).map(weight).collect());
         case
     }
 
@@ -180,11 +180,7 @@ fn ordinary_values(rng: &mut Generator) -> Vec<f64> {
     let value = |_| {
         let (z, u): (f64, f64) = (rng.sample(StandardNormal), rng.random());
         let value = [z, u, z * z, z / u, (2.0 * z).exp(), z + 50.0 * (3.0 * u).floor()][shape];
-        if unit > 0.0 {
-            (value / unit).round() * unit
-        } else {
-            value
-        }
+        if unit > 0.0 { (value / unit).round() * unit } else { value }
     };
     (0..n).map(value).collect()
 }

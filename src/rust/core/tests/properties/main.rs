@@ -6,13 +6,13 @@ mod cases;
 
 use cases::{Case, Entry};
 use std::collections::BTreeMap;
-use std::panic::{catch_unwind, AssertUnwindSafe};
+use std::panic::{AssertUnwindSafe, catch_unwind};
+use vfold_core::Error;
 use vfold_core::criteria::Criterion;
 use vfold_core::law::{Fitted, Shape};
 use vfold_core::runner::Runner;
 use vfold_core::sample::Sample;
 use vfold_core::select::{Choice, Job, Spec, Table};
-use vfold_core::Error;
 
 #[derive(Debug, PartialEq)]
 enum Answer {

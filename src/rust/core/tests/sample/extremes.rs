@@ -1,7 +1,7 @@
 use super::*;
 use rand_distr::Exp1;
-use vfold_core::sample::{Data, Rounding};
 use vfold_core::Error;
+use vfold_core::sample::{Data, Rounding};
 
 /// The spread and the detail, in the user's units.
 fn scales(data: &Data) -> [f64; 2] {

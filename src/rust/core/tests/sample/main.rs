@@ -7,18 +7,14 @@ mod large;
 mod rounding;
 mod splits;
 
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::{Distribution, StandardNormal};
 use rand_xoshiro::Xoshiro256PlusPlus as Generator;
 use vfold_core::runner::Runner;
 use vfold_core::sample::{Input, Keep, Sample};
 
 fn seeds_for(n: usize) -> u64 {
-    if n > 10_000 {
-        3
-    } else {
-        40
-    }
+    if n > 10_000 { 3 } else { 40 }
 }
 
 fn draw(law: impl Distribution<f64>, n: usize, seed: u64) -> Vec<f64> {

@@ -1,6 +1,6 @@
 use super::*;
-use vfold_core::sample::folds::{split, Fold, Split};
 use vfold_core::sample::Data;
+use vfold_core::sample::folds::{Fold, Split, split};
 use vfold_core::{Error, Result};
 
 fn folds(sample: &Sample, how: Split, seed: u64) -> Result<Vec<Fold>> {

@@ -4,12 +4,12 @@ mod cuts;
 mod programme;
 
 use super::{Family, Grid, LawSink, Needs, Purpose};
+use crate::Result;
 use crate::cells::span::Span;
 use crate::cells::{border, even_cuts};
 use crate::law::{BoxedLaw, Shape};
 use crate::numeric::{counted, growing_counts};
 use crate::sample::Data;
-use crate::Result;
 use programme::Partitions;
 
 const GRID_RATIO: f64 = 1.15;

@@ -19,18 +19,10 @@ impl Partitions {
         let before = cumulate(masses.iter().copied());
         let gain = |start: usize, end: usize| {
             let mass = before[end] - before[start];
-            if mass > 0.0 {
-                mass * (mass / (cuts[end] - cuts[start])).min(f64::MAX).ln()
-            } else {
-                0.0
-            }
+            if mass > 0.0 { mass * (mass / (cuts[end] - cuts[start])).min(f64::MAX).ln() } else { 0.0 }
         };
         let gains = Array2::from_shape_fn((cuts.len(), cuts.len()), |(end, start)| {
-            if start < end {
-                gain(start, end)
-            } else {
-                f64::NEG_INFINITY
-            }
+            if start < end { gain(start, end) } else { f64::NEG_INFINITY }
         });
         let mut totals = Array2::from_elem((most, cuts.len()), f64::NEG_INFINITY);
         totals.row_mut(0).assign(&gains.column(0));
@@ -74,10 +66,10 @@ impl Partitions {
 fn greatest_sum(a: &[f64], b: &[f64]) -> f64 {
     const LANES: usize = 4;
     let larger = |x: f64, y: f64| if x > y { x } else { y };
-    let (a, b) = (a.chunks_exact(LANES), b.chunks_exact(LANES));
-    let rest = a.remainder().iter().zip(b.remainder()).map(|(a, b)| a + b).fold(f64::NEG_INFINITY, larger);
+    let ((a, a_rest), (b, b_rest)) = (a.as_chunks::<LANES>(), b.as_chunks::<LANES>());
+    let rest = a_rest.iter().zip(b_rest).map(|(a, b)| a + b).fold(f64::NEG_INFINITY, larger);
     let mut greatest = [rest; LANES];
-    for (a, b) in a.zip(b) {
+    for (a, b) in a.iter().zip(b) {
         for lane in 0..LANES {
             greatest[lane] = larger(greatest[lane], a[lane] + b[lane]);
         }

@@ -1,10 +1,10 @@
 //! A kernel estimate as a law.
 
+use super::Kernel;
 use super::lattice::Lattice;
 use super::reading::{Reading, Taps};
-use super::Kernel;
 use crate::law::{Law, Standard, Term};
-use crate::numeric::{evenly, normal_pdf, OFF_GRID};
+use crate::numeric::{OFF_GRID, evenly, normal_pdf};
 use crate::sample::Block;
 use std::sync::Arc;
 

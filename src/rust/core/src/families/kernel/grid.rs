@@ -65,9 +65,5 @@ pub fn default_bandwidths(data: &Data) -> Vec<f64> {
 pub fn fallback_bandwidth(values: &[f64], unit: f64) -> f64 {
     let closest = values.windows(2).map(|pair| 0.5 * pair[1] - 0.5 * pair[0]).reduce(f64::min);
     let own = closest.map_or(0.1 * values[0].abs(), |half_gap| 0.2 * half_gap).max(LEAST_UNITS * unit);
-    if own > 0.0 {
-        own
-    } else {
-        0.1
-    }
+    if own > 0.0 { own } else { 0.1 }
 }

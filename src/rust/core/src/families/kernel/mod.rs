@@ -12,12 +12,12 @@ pub use grid::fallback_bandwidth;
 pub use shapes::Kernel;
 
 use super::{CdfSink, Family, Grid, LawSink, Needs, Purpose, Schedule};
+use crate::Result;
 use crate::cells::graded_edges;
-use crate::numeric::{brief, OFF_GRID};
+use crate::numeric::{OFF_GRID, brief};
 use crate::sample::folds::{Batch, LANES};
 use crate::sample::{Block, Data};
-use crate::Result;
-use estimate::{far_log_density, Estimate};
+use estimate::{Estimate, far_log_density};
 use lattice::{Lattice, Setting};
 use reading::{Reading, Taps};
 use std::sync::Arc;

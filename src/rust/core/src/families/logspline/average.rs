@@ -11,7 +11,7 @@ use super::regression::Spline;
 use super::score_tests::{Gains, ScoreTests};
 use crate::dense::{add_scaled, exp, largest, ln};
 use crate::numeric::vectorized;
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// How many knots the walk may add.

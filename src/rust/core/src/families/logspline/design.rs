@@ -1,6 +1,6 @@
 //! The cells of the regression, and the functions that knots add to it.
 
-use crate::cells::{resolving_pieces, Tiling};
+use crate::cells::{Tiling, resolving_pieces};
 use crate::dense::padded;
 use crate::numeric::midpoint;
 use crate::sample::Data;
@@ -134,20 +134,12 @@ impl Design {
 
     /// How many of `KnotKind::ALL` are allowed.
     pub fn kinds(&self) -> usize {
-        if self.may_break {
-            KnotKind::ALL.len()
-        } else {
-            1
-        }
+        if self.may_break { KnotKind::ALL.len() } else { 1 }
     }
 
     /// The prior precision of a knot's coefficient. It keeps a bend from mimicking a jump.
     pub fn ridge(&self, knot: Knot) -> f64 {
-        if knot.kind == KnotKind::Bend {
-            self.stiffness[knot.cell]
-        } else {
-            0.0
-        }
+        if knot.kind == KnotKind::Bend { self.stiffness[knot.cell] } else { 0.0 }
     }
 
     /// The constant, the linear and the quadratic function.

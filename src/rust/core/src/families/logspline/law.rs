@@ -1,7 +1,7 @@
 //! A fitted spline as a law.
 
 use super::design::{Design, Knot, KnotKind};
-use super::regression::{Spline, POLYNOMIALS};
+use super::regression::{POLYNOMIALS, Spline};
 use crate::law::{BoxedLaw, LogParabola, Sketch};
 use crate::numeric::counted;
 

@@ -29,11 +29,11 @@ mod tests;
 
 use super::path::{self, Growing};
 use super::{Family, Grid, LawSink, Needs, Purpose};
+use crate::Result;
 use crate::cells::group_edges;
 use crate::law::BoxedLaw;
 use crate::numeric::counted;
 use crate::sample::Data;
-use crate::Result;
 use design::{Design, KnotKind};
 use regression::Spline;
 use score_tests::ScoreTests;

@@ -1,7 +1,7 @@
 //! Maximum likelihood for given knots: a Poisson regression on the cells, by Newton's method.
 
 use super::design::{Design, Knot};
-use crate::dense::{add_scaled, dot, exp, nonzero_part, sum, Cholesky};
+use crate::dense::{Cholesky, add_scaled, dot, exp, nonzero_part, sum};
 use crate::numeric::vectorized;
 use std::rc::Rc;
 

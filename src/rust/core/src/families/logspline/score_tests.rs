@@ -5,8 +5,8 @@
 //! from the tails inwards give these for all cells in one pass.
 
 use super::design::{Design, Knot, KnotKind};
-use super::regression::{Spline, DAMPING, POLYNOMIALS};
-use crate::dense::{add_combination, add_scaled, largest, LANES};
+use super::regression::{DAMPING, POLYNOMIALS, Spline};
+use crate::dense::{LANES, add_combination, add_scaled, largest};
 use crate::numeric::beats;
 use crate::numeric::vectorized;
 

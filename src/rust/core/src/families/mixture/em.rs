@@ -2,7 +2,7 @@
 //! raises a lower bound of the likelihood that is tight when groups are narrow.
 
 use crate::cells::{self, Group};
-use crate::dense::{central_normal_cdf, dot, exp, ln, padded, sum, CENTRAL};
+use crate::dense::{CENTRAL, central_normal_cdf, dot, exp, ln, padded, sum};
 use crate::numeric::{normal_pdf, vectorized};
 use crate::sample::{Data, Support};
 
@@ -115,7 +115,7 @@ impl Em {
             let Some((after_first, second)) = self.step(&first) else { break };
             let (length, leap) = extrapolated(&fit.components, &first, &second, longest);
             let landed = self.step(&leap).and_then(|(_, settled)| Some((self.step(&settled)?, settled)));
-            let ((log_likelihood, next), components) = match landed.filter(|landed| landed.0 .0 > after_first)
+            let ((log_likelihood, next), components) = match landed.filter(|landed| landed.0.0 > after_first)
             {
                 Some(landed) => {
                     longest = (2.0 * length).max(longest);

@@ -1,7 +1,7 @@
 //! A fitted mixture as a law.
 
 use super::em::Component;
-use crate::dense::{central_normal_cdf, CENTRAL};
+use crate::dense::{CENTRAL, central_normal_cdf};
 use crate::law::{Description, Law, Standard, Term};
 use crate::numeric::{brief, evenly, vectorized};
 use crate::sample::{Frame, Support};

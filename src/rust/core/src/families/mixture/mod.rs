@@ -20,11 +20,11 @@ mod tests;
 
 use super::path::{self, Growing};
 use super::{Family, Grid, LawSink, Needs, Purpose};
+use crate::Result;
 use crate::cells::group_edges;
 use crate::law::BoxedLaw;
 use crate::numeric::counted;
 use crate::sample::Data;
-use crate::Result;
 use em::{Em, Fit};
 
 /// Cycles of accelerated EM that each start gets, and that the best of them then gets.

@@ -1,16 +1,15 @@
 //! Where each law starts, and which of its parameters are free.
 
+use super::NamedLaw;
 use super::law::{Estimate, LogAxis, Placed};
 use super::likelihood::{self, Likelihood, Outermost};
 use super::newton::maximise;
-use super::NamedLaw;
 use crate::cells::Group;
 use crate::law::Standard;
 use crate::sample::Data;
 use crate::sample::Side;
+use std::f64::consts::EULER_GAMMA;
 use std::f64::consts::PI;
-
-const EULER_GAMMA: f64 = 0.577_215_664_901_532_9;
 
 /// The incomplete gamma and beta functions grow slow beyond this.
 const LARGEST_SHAPE: f64 = 1e4;

@@ -29,11 +29,7 @@ impl LogAxis {
 
     fn outward(self, log: f64) -> f64 {
         let typical = self.typical - self.zero;
-        if log < -1.0 {
-            self.zero + typical * log.exp()
-        } else {
-            self.typical + typical * log.exp_m1()
-        }
+        if log < -1.0 { self.zero + typical * log.exp() } else { self.typical + typical * log.exp_m1() }
     }
 }
 

@@ -109,11 +109,7 @@ impl Likelihood {
                     }
                     law.standard.log_kernels(&mut values);
                     values.iter_mut().for_each(|value| *value += log_height);
-                    if is_inside {
-                        dot(&values, weights)
-                    } else {
-                        f64::NEG_INFINITY
-                    }
+                    if is_inside { dot(&values, weights) } else { f64::NEG_INFINITY }
                 },
             )
         };

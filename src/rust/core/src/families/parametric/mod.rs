@@ -30,10 +30,10 @@ mod newton;
 mod tests;
 
 use super::{Family, Grid, LawSink, Needs, Purpose};
+use crate::Result;
 use crate::cells::group_edges;
 use crate::error::named_options;
 use crate::sample::Data;
-use crate::Result;
 pub use fitting::Fitter;
 pub use law::{Estimate, Start};
 

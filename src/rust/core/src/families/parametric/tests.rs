@@ -1,10 +1,10 @@
 use super::law::Placed;
-use super::likelihood::{groups, Likelihood};
+use super::likelihood::{Likelihood, groups};
 use super::*;
 use crate::law::Standard;
 use crate::sample::{Support, WHOLE_LINE};
 use crate::testing::{fitted, normal, prepared, uniform};
-use rand::{Rng, SeedableRng};
+use rand::{RngExt, SeedableRng};
 use rand_distr::{self as laws, Distribution};
 use rand_xoshiro::Xoshiro256PlusPlus;
 

@@ -6,12 +6,12 @@ mod transform;
 pub use transform::Wavelet;
 
 use super::{Family, Grid, LawSink, Needs, Purpose};
-use crate::cells::span::{keep_cells_whole, Span};
+use crate::Result;
+use crate::cells::span::{Span, keep_cells_whole};
 use crate::error::named_options;
 use crate::law::Shape;
 use crate::numeric::{brief, midpoint, mirrored, whole_units};
 use crate::sample::Data;
-use crate::Result;
 use transform::Variances;
 
 named_options! {
@@ -171,11 +171,9 @@ mod tests {
         let (rough, flat) = (fitted(&family, &data, 0), fitted(&family, &data, 1));
         let breaks = rough.knots();
         assert!(rough.cdf(&breaks).iter().zip(data.cdf(&breaks)).all(|(a, b)| (a - b).abs() < 1e-12));
-        assert!(flat
-            .cdf(&breaks)
-            .iter()
-            .zip(&breaks)
-            .all(|(p, &x)| (p - data.frame.outward(x)).abs() < 1e-12));
+        assert!(
+            flat.cdf(&breaks).iter().zip(&breaks).all(|(p, &x)| (p - data.frame.outward(x)).abs() < 1e-12)
+        );
     }
 
     #[test]

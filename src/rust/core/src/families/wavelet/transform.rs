@@ -74,12 +74,12 @@ fn inverse<const TAPS: usize>(low: [f64; TAPS], coefficients: &[f64], length: us
         finer.resize(2 * half + TAPS - 2, 0.0);
         // Tap by tap, so that successive additions do not wait on each other.
         for tap in (0..TAPS).step_by(2) {
-            for (pair, level) in finer[tap..].chunks_exact_mut(2).zip(&signal) {
+            for (pair, level) in finer[tap..].as_chunks_mut::<2>().0.iter_mut().zip(&signal) {
                 pair[0] += low[tap] * level;
                 pair[1] += low[tap + 1] * level;
             }
             for (pair, detail) in
-                finer[tap..].chunks_exact_mut(2).zip(coefficients.iter().skip(half).take(half))
+                finer[tap..].as_chunks_mut::<2>().0.iter_mut().zip(coefficients.iter().skip(half).take(half))
             {
                 pair[0] += high[tap] * detail;
                 pair[1] += high[tap + 1] * detail;

@@ -92,7 +92,7 @@ impl Tally {
             let sum = &mut sums[phase as usize];
             *sum = (sum.0 + root, sum.1 + root * root);
         }
-        let (phase, &(_, rows)) = sums.iter().enumerate().max_by(|a, b| a.1 .0.total_cmp(&b.1 .0))?;
+        let (phase, &(_, rows)) = sums.iter().enumerate().max_by(|a, b| a.1.0.total_cmp(&b.1.0))?;
         let due = self.before[self.indices.len()] / ratio as f64;
         (rows > due + 2.0 + 2.0 * due.sqrt()).then_some(Pattern { ratio, phase: phase as i64 })
     }
@@ -110,18 +110,14 @@ impl Tally {
         };
         let evidence = pooled(sites.iter().map(heap), noise);
         let flanks = |side: i64| pooled(sites.iter().map(|&site| flank(site, side)), noise);
-        if evidence > LEAST_EVIDENCE && flanks(-1).max(flanks(1)) > 0.4 * evidence {
-            0.0
-        } else {
-            evidence
-        }
+        if evidence > LEAST_EVIDENCE && flanks(-1).max(flanks(1)) > 0.4 * evidence { 0.0 } else { evidence }
     }
 
     /// How many times noisier than Poisson counts the values between the heaps are.
     fn noise(&self, pattern: Pattern) -> f64 {
         let (mut sum, mut pairs) = (0.0, 1.0);
         for (value, &index) in
-            self.indices.iter().enumerate().filter(|(_, &index)| pattern.nearest(index) != index)
+            self.indices.iter().enumerate().filter(|&(_, &index)| pattern.nearest(index) != index)
         {
             let next = index + if pattern.nearest(index + 1) == index + 1 { 2 } else { 1 };
             let (own, other) = (self.rows(value), self.around(next, 0).0);

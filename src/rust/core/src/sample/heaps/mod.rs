@@ -8,7 +8,7 @@ mod evidence;
 mod spreading;
 
 use super::atoms::take_outstanding;
-use super::data::{total_weight, Block};
+use super::data::{Block, total_weight};
 use super::lattice::misfit;
 use super::rounding::{Rounding, SUCCESSIVE};
 use evidence::{Pattern, Tally};

@@ -2,7 +2,7 @@
 
 use super::evidence::indices;
 use crate::numeric::cumulate;
-use crate::sample::data::{total_weight, Block};
+use crate::sample::data::{Block, total_weight};
 
 /// Moves whole rows to evenly spaced quantiles of a density whose logarithm is the parabola through
 /// the heap's cell and the two beside it.

@@ -2,11 +2,11 @@
 //! wild values and heavy tails cost little.
 
 use super::middle::Middle;
-use crate::numeric::{midpoint, vectorized, OFF_GRID};
+use crate::Result;
+use crate::numeric::{OFF_GRID, midpoint, vectorized};
 use crate::runner::Runner;
 use crate::sample::data::Block;
-use crate::sample::rows::{Rows, Subset, Sums, CHUNK};
-use crate::Result;
+use crate::sample::rows::{CHUNK, Rows, Subset, Sums};
 
 /// Distances beyond this many doublings share one bin, which is then refined.
 const MOST_OCTAVES: u64 = 48;

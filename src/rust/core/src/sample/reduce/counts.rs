@@ -1,9 +1,9 @@
 //! Counts the rows at each value of a large sample, or at its commonest ones.
 
+use crate::Result;
 use crate::runner::Runner;
 use crate::sample::data::Block;
 use crate::sample::rows::{Rows, Sums};
-use crate::Result;
 use foldhash::fast::FixedState;
 use std::collections::HashMap;
 use std::hash::BuildHasher;

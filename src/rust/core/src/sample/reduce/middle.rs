@@ -1,10 +1,10 @@
 //! The values round the median of a large sample, found in one pass.
 
+use crate::Result;
 use crate::numeric::vectorized;
 use crate::runner::Runner;
-use crate::sample::rows::{Rows, CHUNK};
-use crate::Result;
-use rand::{Rng, SeedableRng};
+use crate::sample::rows::{CHUNK, Rows};
+use rand::{RngExt, SeedableRng};
 use rand_xoshiro::Xoshiro256PlusPlus;
 use std::ops::Range;
 

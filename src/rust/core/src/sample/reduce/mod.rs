@@ -10,10 +10,10 @@ mod middle;
 use super::data::Block;
 use super::duplicates::{copies_in_bins, independent_share};
 use super::rounding::{Rounding, SUCCESSIVE};
-use super::rows::{Rows, Subset, BETWEEN_CHECKS};
+use super::rows::{BETWEEN_CHECKS, Rows, Subset};
+use crate::Result;
 use crate::numeric::{midpoint, sorted_distinct, whole_units};
 use crate::runner::Runner;
-use crate::Result;
 use bins::Layout;
 use middle::Middle;
 
@@ -98,10 +98,10 @@ impl<'a> Reducer<'a> {
             unit = unit_if_even(&values).filter(|_| self.discounts && middle.values.len() > FEW);
             let most = if unit.is_some() { 4 * FEW } else { most.max(ALWAYS_COUNTED) };
             // If the middle alone has half as many, counting would only fill a large table and fail.
-            if 2 * values.len() <= most {
-                if let Some(blocks) = counts::distinct_values(rows, most, self.runner)? {
-                    return Ok((blocks, None));
-                }
+            if 2 * values.len() <= most
+                && let Some(blocks) = counts::distinct_values(rows, most, self.runner)?
+            {
+                return Ok((blocks, None));
             }
             match dominant {
                 Some(value) if may_copy => return self.around(value.at, rows, range),

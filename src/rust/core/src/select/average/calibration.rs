@@ -39,11 +39,7 @@ impl Calibrated {
     }
 
     fn loan(&self, mass: f64) -> f64 {
-        if mass * self.power < 40.0 {
-            mass * (1.0 - mass).max(0.0).powf(self.power)
-        } else {
-            0.0
-        }
+        if mass * self.power < 40.0 { mass * (1.0 - mass).max(0.0).powf(self.power) } else { 0.0 }
     }
 }
 

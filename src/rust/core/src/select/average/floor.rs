@@ -1,7 +1,7 @@
 //! A little mass with heavy tails under the default fit, so that it calls nothing impossible.
 
-use crate::law::{span_of, thin_mass, BoxedLaw, Description, Fitted, Law, Shape, Standard, Term};
-use crate::numeric::{order_statistic, OFF_GRID};
+use crate::law::{BoxedLaw, Description, Fitted, Law, Shape, Standard, Term, span_of, thin_mass};
+use crate::numeric::{OFF_GRID, order_statistic};
 use crate::sample::{Atom, Data, Support};
 
 /// The floor's mass in observations. Under a named or a discrete law it must not show in the figures.

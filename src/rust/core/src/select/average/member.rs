@@ -5,7 +5,7 @@ use crate::adapters::{BluntPoles, Ends, Positive, Ramps, Transform, View, Wild};
 use crate::cells::condensed;
 use crate::families::parametric::{Fitter, NamedLaw};
 use crate::families::penalised::{self, Penalty};
-use crate::families::{irregular, logspline, mixture, Purpose};
+use crate::families::{Purpose, irregular, logspline, mixture};
 use crate::law::BoxedLaw;
 use crate::sample::{Data, Side};
 use std::borrow::Cow;

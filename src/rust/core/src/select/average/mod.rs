@@ -22,7 +22,7 @@ use super::scoring::Plan;
 use super::validation::Validator;
 use super::{Entry, Table};
 use crate::adapters::leaks_below_zero;
-use crate::cells::{group_edges, Mesh};
+use crate::cells::{Mesh, group_edges};
 use crate::criteria::Criterion;
 use crate::families::parametric::{Fitter, NamedLaw};
 use crate::law::{Average, BoxedLaw, Law};
@@ -186,7 +186,7 @@ impl<'a> Contest<'a> {
         let weights: Vec<f64> = rows.iter().map(weight).collect();
         let entries: Vec<Entry> =
             rows.iter().enumerate().map(|(index, &row)| entry(pool.member(row), index)).collect();
-        let weighted = weights.iter().zip(&scores[0]).filter(|(&weight, _)| weight > 0.0);
+        let weighted = weights.iter().zip(&scores[0]).filter(|&(&weight, _)| weight > 0.0);
         let score = weighted.map(|(weight, score)| weight * score).sum();
         let parts = pool.final_laws(&best.weights)?;
         let (winner, description) = match weights.iter().position(|&weight| weight == 1.0) {

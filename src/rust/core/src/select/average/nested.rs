@@ -5,8 +5,8 @@ use crate::cells::group_edges;
 use crate::criteria::Criterion;
 use crate::families::{Family, Grid, LawSink, Needs, Purpose};
 use crate::runner::Runner;
-use crate::sample::folds::split_again;
 use crate::sample::Data;
+use crate::sample::folds::split_again;
 use crate::select::scoring::Plan;
 use crate::{Error, Result};
 

@@ -1,14 +1,14 @@
 //! The members that have been fitted so far, and what the folds say of them.
 
 use super::member::{Member, Training};
-use crate::criteria::{cell_masses, Criterion};
-use crate::dense::ln;
-use crate::law::{weighty, Law, Shape};
-use crate::sample::folds::Fold;
-use crate::sample::Data;
-use crate::select::scoring::{scores_among, Plan, Scores};
-use crate::select::validation::{FoldFits, Validator};
 use crate::Result;
+use crate::criteria::{Criterion, cell_masses};
+use crate::dense::ln;
+use crate::law::{Law, Shape, weighty};
+use crate::sample::Data;
+use crate::sample::folds::Fold;
+use crate::select::scoring::{Plan, Scores, scores_among};
+use crate::select::validation::{FoldFits, Validator};
 use std::sync::{Arc, OnceLock};
 
 /// Rows of the pool, with weights that sum to 1.

@@ -1,7 +1,7 @@
 //! Far from the data, an average is its heaviest member, however slight that one's weight. So each
 //! tail goes on as a generalised Pareto law from where it would grow heavier than the data's own.
 
-use crate::law::{thin_mass, BoxedLaw, Description, Law, Standard, Term};
+use crate::law::{BoxedLaw, Description, Law, Standard, Term, thin_mass};
 use crate::numeric::sorted_distinct;
 use crate::sample::{Data, Side};
 
@@ -45,6 +45,16 @@ fn tail_index(data: &Data, side: Side) -> f64 {
         .max(LEAST_INDEX)
 }
 
+/// Just under 1/2 or 1, an index would let the unseen tail outweigh all the data in the variance or the
+/// mean. So it is either clear of those values, or such that the moment does not exist.
+fn clear_of_divergence(index: f64) -> f64 {
+    match index {
+        ..0.55 => index.min(0.33),
+        ..0.95 => index.min(0.7),
+        _ => index.max(1.0),
+    }
+}
+
 /// The mass beyond each of some `distances`, which ascend, from the extreme value.
 fn masses_beyond(law: &dyn Law, data: &Data, side: Side, distances: &[f64]) -> Vec<f64> {
     let points = distances.iter().map(|distance| side.extreme(data) + side.outwards() * distance);
@@ -57,7 +67,7 @@ fn masses_beyond(law: &dyn Law, data: &Data, side: Side, distances: &[f64]) -> V
 /// What is to replace one tail of the `law`. `None` if it stops by itself.
 fn continuation(law: &dyn Law, data: &Data, bulk: &Data, side: Side) -> Option<Term> {
     const GROWTH: f64 = 1.4;
-    let (index, first) = (tail_index(bulk, side), side.spacing(data, 5.0));
+    let (index, first) = (clear_of_divergence(tail_index(bulk, side)), side.spacing(data, 5.0));
     let distances: Vec<f64> = (0..60).map(|step| first * (GROWTH.powi(step) - 1.0)).collect();
     let masses = masses_beyond(law, data, side, &distances);
     // The mass over the density, which in a generalised Pareto tail grows at the rate of its index.
@@ -105,7 +115,7 @@ impl Law for Tamed {
     fn cdf(&self, points: &[f64]) -> Vec<f64> {
         let mut levels = self.law.cdf(points);
         for term in &self.continuations {
-            for (level, &point) in levels.iter_mut().zip(points).filter(|(_, &point)| covers(term, point)) {
+            for (level, &point) in levels.iter_mut().zip(points).filter(|&(_, &point)| covers(term, point)) {
                 let beyond = mass_past(term, point);
                 *level = if term.scale < 0.0 { beyond } else { 1.0 - beyond };
             }
