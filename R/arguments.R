@@ -8,7 +8,7 @@ foldwise_criteria <- c("baraud", "birge")
 shared_arguments <- alist(
   criterion = "baraud", V = 5, theta = 1 / 4, folds = NULL, holdout = NULL, repeats = NULL,
   seed = 1, weights = NULL, counts = NULL, bounds = c(-Inf, Inf), resolution = NULL, atoms = NULL,
-  na.rm = FALSE, threads = getOption("vfoldrobust.threads", 2)
+  period = NULL, na.rm = FALSE, threads = getOption("vfoldrobust.threads", 2)
 )
 
 # Gives `f` those of the shared arguments that it lacks, after its `...`.
@@ -41,8 +41,15 @@ check_request <- function(frame, call, defaults = default_request) {
       bounds = check_bounds(frame$bounds, request$template),
       resolution = if (!is.null(frame$resolution)) check_unit(frame$resolution, request$template),
       atoms = check_atoms(frame$atoms, request$template),
+      period = if (!is.null(frame$period)) check_period(frame$period, request$template),
       next
     )
+  }
+  if (is.null(request$period) && is.object(frame$x)) {
+    request$period <- own_period(frame$x)
+  }
+  if (!is.null(request$period)) {
+    request <- on_circle(request)
   }
   if (length(given) > 1L) check_split(request, any(given == "V") && !is.null(frame$V)) else request
 }
@@ -100,6 +107,7 @@ check_split <- function(request, has_v) {
     )
   }
   if (given[["folds"]]) {
+    refuse_unless_plain(request, "`folds`", "Give `V` instead.")
     if (max(request$repeats, 1) > 1) {
       abort("argument", "`folds` fixes the split, so `repeats` cannot vary it. Give only one.")
     }

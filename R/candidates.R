@@ -43,6 +43,7 @@ prepare_specs <- function(candidates, request) {
   if (length(specs) == 0L) {
     abort("candidates", "`candidates` is empty. Give a family, such as `est_auto()`.")
   }
+  check_families(specs, request)
   # A default grid holds some tens of candidates.
   size <- function(spec) if (is.null(spec$grid)) 20L else length(spec$grid)
   check_candidate_count(sum(vapply(specs, size, 0L)))

@@ -36,6 +36,7 @@
 #' @export
 bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ...) {
   request <- check_request(environment(), match.call())
+  refuse_unless_plain(request, "`bw.vfold()`, like `density()`,")
   if (!missing(kernel)) {
     kernel <- check_choice(kernel, kernels, "kernel")
   }
@@ -78,6 +79,7 @@ bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ..
 #' @export
 vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular", "best"), ...) {
   request <- check_request(environment(), match.call())
+  refuse_unless_plain(request, "`vfold_breaks()`, like `hist()`,")
   if (is.table(x) && identical(sys.function(sys.parent()), graphics::hist.default)) {
     abort(
       "data", "`hist()` counts the entries of a table, not the values that they count. ",
@@ -155,7 +157,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #'
 #' @param x The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 #'   or data frame of one column. A one-way [table] is read as its values, each repeated by its
-#'   count.
+#'   count. For censored, binned and periodic data, see [vfold_data].
 #' @param candidates The estimators to choose from: [est_auto()], or families such as
 #'   [est_kernel()], joined by `c()` or `list()`. If the winner ends a grid that you gave, a warning
 #'   says so.
@@ -178,6 +180,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' @param atoms The values that are point masses, and no others. `NULL` finds them, and `FALSE` allows
 #'   none.
 #' @param bounds The known ends of the support. They count in the choice as well as in the fit.
+#' @param period For data on a circle: its length, such as 24, or its two ends. See [vfold_data].
 #' @param resolution The unit to which `x` was rounded. `NULL` detects it. 0 takes the values as
 #'   exact, ties included.
 #' @param na.rm Whether to drop rows whose value or weight is missing. Otherwise they are an error.

@@ -2,6 +2,9 @@
 
 # One column of any supported type, as a vector that keeps its class.
 as_column <- function(x, name) {
+  if (inherits(x, "Surv")) {
+    abort("data", "`", name, "` is a Surv object. Give plain times here.")
+  }
   if (is.data.frame(x) || (is.array(x) && !is.table(x))) {
     columns <- prod(dim(x)[-1L])
     if (columns != 1L) {
@@ -53,11 +56,15 @@ table_values <- function(x) {
   if (length(values) != length(x) || any(is.na(values) & !labels %in% c(NA, "NaN"))) {
     abort("data", "`x` is a table whose names are not numbers. Give the values themselves.")
   }
+  values
+}
+
+table_counts <- function(x) {
   counts <- as.double(x)
   if (!all(is.finite(counts) & counts >= 0 & counts == trunc(counts))) {
     abort("data", "`x` is a table, but not of counts. Give its values as `x`, with `weights`.")
   }
-  values
+  counts
 }
 
 # An empty vector that remembers the class of `x`, with its time zone or units.
@@ -70,6 +77,8 @@ template_of <- function(x) {
     .difftime(double(), units(x))
   } else if (inherits(x, "units")) {
     structure(double(), measure = attr(x, "units"))
+  } else if (inherits(x, "circular")) {
+    structure(double(), circularp = attr(x, "circularp"))
   } else {
     double()
   }
@@ -93,6 +102,9 @@ as_numbers <- function(x, name, template = double()) {
     return(as.double(x))
   }
   x <- as_column(x, name)
+  if (inherits(x, "circular")) {
+    return(converted_angles(x, template))
+  }
   to <- time_unit(template)
   if (inherits(x, "units") || !is.null(attr(template, "measure")) && inherits(x, "difftime")) {
     return(converted(x, name, template))
@@ -129,11 +141,17 @@ converted <- function(x, name, template) {
   as.double(tryCatch(`units<-`(x, measure), error = refuse))
 }
 
-# The rows that count, as list(x, weights, counts, folds, template). Rust finds NA and Inf in its
-# first pass, so plain doubles are neither read nor copied here.
+# The rows that count, as list(x, weights, counts, folds, template), with any sets. Rust finds NA and Inf in
+# its first pass, so plain doubles are neither read nor copied here.
 check_rows <- function(x, na.rm, weights = NULL, counts = NULL, folds = NULL) {
   rows <- list(x = x, template = double())
-  if (is.table(x)) {
+  sets <- if (is.object(x)) as_sets(x)
+  if (!is.null(sets$counts) && !(is.null(counts) && is.null(weights))) {
+    abort("counts", "`x` has its own counts. Leave `counts` and `weights` out.")
+  }
+  if (!is.null(sets)) {
+    rows <- c(without_idle_sets(sets), rows["template"])
+  } else if (is.table(x)) {
     rows <- table_rows(x, weights, counts, folds)
   } else if (!is.double(x) || !is.null(attributes(x))) {
     x <- as_column(x, "x")
@@ -155,6 +173,9 @@ check_rows <- function(x, na.rm, weights = NULL, counts = NULL, folds = NULL) {
   }
   if (na.rm || length(rows) > 2L) {
     rows <- drop_idle_rows(rows, na.rm)
+  }
+  if (!is.null(rows$uppers) && anyNA(rows$x)) {
+    abort("data", "`x` has missing values, or intervals that end before they start. Set `na.rm = TRUE`.")
   }
   if (observations(rows) > limits$values) {
     abort_limit("The total of `counts`, or of the table `x`,", observations(rows), limits$values)
@@ -186,7 +207,7 @@ table_rows <- function(x, weights, counts, folds) {
   if (!is.null(counts)) {
     abort("counts", "`x` is a table, which has its own counts. Leave `counts` out.")
   }
-  rows <- list(x = table_values(x), template = double(), counts = as.double(x))
+  rows <- list(x = table_values(x), template = double(), counts = table_counts(x))
   if (is.null(weights) && is.null(folds)) rows else list(x = all_values(rows), template = double())
 }
 

@@ -15,6 +15,7 @@ rust_losses <- function(estimate, truth, kinds) .Call(wrap__rust_losses, estimat
 rust_robust_test <- function(x, t, u, test, theta) .Call(wrap__rust_robust_test, x, t, u, test, theta)
 rust_fit_values <- function(fit, points, name, in_logs, units) .Call(wrap__rust_fit_values, fit, points, name, in_logs, units)
 rust_fit_limits <- function(fit, points, name, units, options) .Call(wrap__rust_fit_limits, fit, points, name, units, options)
+rust_fit_log_chances <- function(fit, lowers, uppers, unit) .Call(wrap__rust_fit_log_chances, fit, lowers, uppers, unit)
 rust_fit_moments <- function(fit, within) .Call(wrap__rust_fit_moments, fit, within)
 rust_fit_modes <- function(fit, least, tests) .Call(wrap__rust_fit_modes, fit, least, tests)
 rust_fit_regions <- function(fit, probabilities) .Call(wrap__rust_fit_regions, fit, probabilities)

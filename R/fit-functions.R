@@ -69,7 +69,9 @@ qvfold <- function(p, fit, lower.tail = TRUE, log.p = FALSE) {
     levels[levels < ends[1L] | levels > ends[2L]] <- NaN
   }
   name <- if (check_flag(lower.tail, "lower.tail")) "quantile" else "upper quantile"
-  restore_class(shaped_like(fit_values(fit, levels, name, log.p), p), fit$template)
+  quantiles <- fit_values(fit, levels, name, log.p)
+  check_seen(quantiles[levels > ends[1L] & levels < ends[2L]], fit)
+  restore_class(shaped_like(quantiles, p), fit$template)
 }
 
 #' @rdname dvfold
@@ -84,7 +86,13 @@ rvfold <- function(n, fit) {
 
 # One of Rust's functions of a fit, at plain numbers.
 fit_values <- function(fit, points, name, log = FALSE, atoms = TRUE) {
+  points <- on_domain(points, fit, name)
   from_rust(rust_fit_values(fit, points, name, log, recording_units(fit, name, atoms)))
+}
+
+# At the upper end of a circle, a level is 1 but all else is as at the lower end.
+on_domain <- function(points, fit, name) {
+  if (endsWith(name, "quantile")) points else wrapped(points, fit$period, name %in% c("cdf", "survival"))
 }
 
 # What an atom's mass is divided by; or for a recorded mass, each lattice's unit, origin and share.

@@ -85,10 +85,18 @@ lines.vfold_density <- function(x, type = "l", col = "black", fill = NA, ...) {
   if (x$family %in% c("histogram", "irregular")) {
     draw_bars(x, window, border = col, col = fill, ...)
   } else if (has_curve(x)) {
-    graphics::lines(visible_curve(x, window), type = type, col = col, ...)
+    draw_curve(x, window, type = type, col = col, ...)
   }
   draw_atoms(x$atoms, col)
   invisible(x)
+}
+
+# The curve is dotted where the data say nothing.
+draw_curve <- function(fit, window, lty = graphics::par("lty"), ...) {
+  ends <- c(window[1L], pmin(pmax(seen_range(fit), window[1L]), window[2L]), window[2L])
+  for (part in which(diff(ends) > 0)) {
+    graphics::lines(visible_curve(fit, ends[part + 0:1]), lty = if (part == 2L) lty else 3, ...)
+  }
 }
 
 height_range <- function(fit, xlim, log) {
@@ -118,12 +126,16 @@ wrap_title <- function(label) {
 continuous_part <- function(fit) {
   fit$atoms <- fit$atoms[0L, ]
   fit$template <- double()
+  fit$seen <- NULL
   fit
 }
 
 # The range that a plot should show: all of the curve and the atoms, less what lies so far out
 # that it would squash the rest.
 bulk_range <- function(fit) {
+  if (!is.null(fit$period)) {
+    return(fit$period)
+  }
   if (!has_curve(fit)) {
     return(range(fit$x))
   }
@@ -138,6 +150,9 @@ bulk_range <- function(fit) {
   # Stop where the mass does, rather than in a gap before the fence.
   shown <- qvfold(pvfold(fence, smooth) + c(2e-4, -2e-4), smooth)
   shown <- range(shown, fit$range[fit$range >= fence[1L] & fit$range <= fence[2L]])
+  # A guess needs only a little room.
+  room <- 0.3 * diff(fit$range)
+  shown <- c(max(shown[1L], seen_range(fit)[1L] - room), min(shown[2L], seen_range(fit)[2L] + room))
   near <- abs(fit$atoms$value - mean(shown)) <= 3 * diff(shown)
   range(shown, fit$atoms$value[near])
 }
@@ -148,7 +163,7 @@ plot_height <- function(fit, xlim) {
     return(1)
   }
   smooth <- continuous_part(fit)
-  edges <- seq(min(xlim), max(xlim), length.out = 201L)
+  edges <- seq(max(min(xlim), fit$period[1L]), min(max(xlim), fit$period[2L]), length.out = 201L)
   share <- 1 - sum(fit$atoms$mass)
   averages <- share * diff(pvfold(edges, smooth)) / diff(edges)
   typical <- stats::median(dvfold(qvfold(stats::ppoints(100L), smooth), fit, atoms = FALSE))
@@ -158,13 +173,13 @@ plot_height <- function(fit, xlim) {
 
 # The fit's own points within the `window`, filled in for a plot that zooms or reaches further.
 visible_curve <- function(fit, window) {
-  support <- range(fit$shape$knots)
+  support <- range(fit$shape$knots, fit$period)
   ends <- pmin(pmax(support, window[1L]), window[2L])
   own <- fit$x[fit$x > ends[1L] & fit$x < ends[2L]]
   x <- sort(c(own, seq(ends[1L], ends[2L], length.out = 512L)))
   y <- dvfold(x, fit, atoms = FALSE)
   # The density drops to zero where the support ends.
-  drops <- ends == support
+  drops <- ends == support & is.null(fit$period)
   list(
     x = c(ends[1L][drops[1L]], x, ends[2L][drops[2L]]),
     y = c(0[drops[1L]], y, 0[drops[2L]])
@@ -206,10 +221,10 @@ atom_labels <- function(masses) {
 }
 
 # The share of the fit on each side where data lie outside the `window`, or "" if none do.
-describe_off_plot <- function(fit, window) {
+describe_off_plot <- function(fit, window, mark = "Dotted") {
   is_off <- c(fit$range[1L] < window[1L], fit$range[2L] > window[2L])
   if (!any(is_off)) {
-    return("")
+    return(if (any(is.finite(seen_range(fit)))) paste(mark, "where the data say nothing") else "")
   }
   masses <- c(pvfold(window[1L], fit), pvfold(window[2L], fit, lower.tail = FALSE))
   parts <- sprintf(

@@ -77,8 +77,10 @@ fit_limits <- function(fit, points, name, level, simultaneous = FALSE, atoms = T
     simultaneous = check_flag(simultaneous, "simultaneous"),
     threads = check_count(getOption("vfoldrobust.threads", 2), "threads", 1, limits$threads),
     lower = fit$bounds[1L], upper = fit$bounds[2L], unit = fit$resolution,
+    first_seen = fit$seen[1L], last_seen = fit$seen[2L],
     is_default = !is.null(fit$leaders$weight)
   )
+  points <- on_domain(points, fit, name)
   values <- from_rust(rust_fit_limits(fit, points, name, recording_units(fit, name, atoms), options))
   matrix(values, ncol = 3L, dimnames = list(NULL, c("fit", "lwr", "upr")))
 }

@@ -6,13 +6,17 @@
 print.vfold_density <- function(x, digits = 4, ...) {
   facts <- fit_facts(check_fit(x))
   cat("Density estimate of ", x$data.name, " (", format_count(x$n), " values)\n", sep = "")
+  say("Recorded:", describe_censoring(x))
   say("Mean:", describe_moments(facts, x$template, digits))
   say("Quartiles:", toString(format_values(facts$quartiles, x$template, digits)))
   say(if (length(facts$modes$mass) == 1L) "Mode:" else "Modes:", describe_modes(facts, x$template, digits))
   say("Rounding:", describe_rounding(x, diff(facts$quartiles[-2L]), digits))
   say("Heaps:", describe_heaps(x, digits))
   say("Atoms:", describe_atoms(x, digits))
-  say("Bounds:", if (any(is.finite(x$bounds))) describe_bounds(x, digits))
+  if (any(is.finite(x$bounds))) {
+    say(if (is.null(x$period)) "Bounds:" else "Period:", describe_bounds(x, digits))
+  }
+  say("Unseen:", describe_unseen(x, digits))
   say("Method:", describe_method(x))
   invisible(x)
 }
@@ -23,9 +27,16 @@ say <- function(heading, text) {
   }
 }
 
+describe_censoring <- function(fit) {
+  counts <- fit$censoring[fit$censoring > 0]
+  kinds <- paste(vapply(counts, format_count, ""), names(counts))
+  kinds <- c(kinds, if (isTRUE(fit$has_entries)) "late entry")
+  if (length(kinds) > 0L) toString(kinds)
+}
+
 describe_moments <- function(facts, template, digits) {
   if (is.nan(facts$mean)) {
-    return("none, as a tail is too heavy")
+    return("none")
   }
   mean <- format_values(facts$mean, template, digits, facts$quartiles)
   sd <- if (is.finite(facts$sd)) c(format_digits(facts$sd, digits), time_unit(template)) else "infinite"
@@ -219,7 +230,7 @@ print.summary.vfold_density <- function(x, digits = 4, ...) {
     cat("\nBandwidths:\n")
     print(x$bandwidths, digits = digits)
   }
-  if (length(x$bandwidths) == 1L) {
+  if (length(x$bandwidths) == 1L && x$fit$n > most_kept_values) {
     cat("To see bw.ucv and bw.SJ for so many values, give the data: summary(fit, x).\n")
   }
   invisible(x)

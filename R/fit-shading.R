@@ -3,6 +3,12 @@
 # Smaller regions lie on top of larger ones, and are darker.
 shade_regions <- function(fit, regions) {
   window <- plot_window()
+  # A piece that runs through the ends of a circle is drawn as two.
+  round <- which(regions$lower > regions$upper)
+  regions <- list(
+    prob = c(regions$prob, regions$prob[round]), lower = c(regions$lower, rep(-Inf, length(round))),
+    upper = c(replace(regions$upper, round, Inf), regions$upper[round])
+  )
   probs <- sort(unique(regions$prob), decreasing = TRUE)
   greys <- grDevices::grey(seq(0.85, by = -0.35 / max(length(probs) - 1, 2), length.out = length(probs)))
   ends <- cbind(pmax(regions$lower, window[1L]), pmin(regions$upper, window[2L]))

@@ -39,8 +39,14 @@ mean.vfold_density <- function(x, within = c(-Inf, Inf), na.rm = FALSE, ...) {
     abort("argument", "`within` must be two limits, the lower one first. Use -Inf or Inf for none.")
   }
   moments <- from_rust(rust_fit_moments(x, within))
+  is_unseen <- c(within[1L] < seen_range(x)[1L], within[2L] > seen_range(x)[2L])
+  if (any(is_unseen)) {
+    warn_unseen(x, "The mean", "Use `median()`, or keep `within` the data.")
+  }
   if (!moments$has_mass) {
     warn("mean", "The fit has no mass `within` those limits, so the mean is NaN. Widen them.")
+  } else if (is.nan(moments$mean) && !is.null(x$period)) {
+    warn("mean", "The fit is balanced round its circle, so it has no mean direction.")
   } else if (is.nan(moments$mean)) {
     warn("mean", "The fitted tail is too heavy to have a mean. Use `median()`, or give limits in `within`.")
   }
@@ -80,8 +86,8 @@ logLik.vfold_density <- function(object, newdata, ...) {
   n <- object$n
   if (!missing(newdata)) {
     rows <- rows_like(newdata, "newdata", object$template)
-    logs <- fit_values(object, rows$x, "density", log = TRUE)
-    value <- sum(if (is.null(rows$counts)) logs else rows$counts * logs)
+    logs <- row_likelihoods(object, rows)
+    value <- sum(if (is.null(rows$counts)) logs else (rows$counts * logs)[rows$counts > 0])
     n <- observations(rows)
   } else if (is.null(value)) {
     abort("fit", "This fit was saved without its likelihood. Give the data as `newdata`, or fit them again.")
@@ -93,7 +99,19 @@ logLik.vfold_density <- function(object, newdata, ...) {
 
 # New data, which may be a table, on the scale of a fit.
 rows_like <- function(x, name, template) {
+  sets <- as_sets(x, name)
+  if (!is.null(sets)) {
+    return(sets)
+  }
   if (is.table(x)) check_rows(x, FALSE) else list(x = as_points(x, name, template))
+}
+
+row_likelihoods <- function(fit, rows) {
+  if (is.null(rows$uppers)) {
+    return(fit_values(fit, rows$x, "density", log = TRUE))
+  }
+  logs <- from_rust(rust_fit_log_chances(fit, rows$x, rows$uppers, recording_units(fit, "density", TRUE)))
+  if (is.null(rows$entries)) logs else logs - fit_values(fit, rows$entries, "survival", log = TRUE)
 }
 
 #' Modes and highest-density regions
@@ -139,7 +157,8 @@ vfold_modes <- function(fit, test = TRUE) {
 
 # A bump with under a twentieth of one observation's share is the floor's, or a minor member's.
 fit_modes <- function(fit, least = 0.05 / fit$n, test = FALSE) {
-  from_rust(rust_fit_modes(fit, least, test))
+  modes <- from_rust(rust_fit_modes(fit, least, test))
+  if (is.null(fit$period)) modes else lapply(modes, `[`, order(modes$location))
 }
 
 #' @rdname vfold_modes

@@ -17,7 +17,7 @@ new_fit <- function(choice, request, call) {
   leaders$score <- as.double(unlist(choice$leaders$scores))
   leaders$weight <- choice$leaders$weights
   n <- as.integer(observations(request))
-  keeps_values <- !is.na(choice$bw) && n <= most_kept_values
+  keeps_values <- !is.na(choice$bw) && n <= most_kept_values && is.null(request$uppers) && is.null(request$period)
   fit <- list(
     x = choice$x,
     y = choice$y,
@@ -27,7 +27,7 @@ new_fit <- function(choice, request, call) {
     data.name = deparse(call$x, width.cutoff = 500L, nlines = 1L),
     has.na = FALSE,
     family = winner$family,
-    label = winner$label,
+    label = paste0(winner$label, if (!is.null(request$period) && choice$candidates > 0L) ", wrapped"),
     # A named law has no tuning value, only a place in a list.
     parameter = if (winner$family %in% "parametric") NA_real_ else winner$parameter,
     description = choice$description,
@@ -43,7 +43,11 @@ new_fit <- function(choice, request, call) {
     resolution_varies = choice$resolution_varies,
     heaps = structure(list2DF(choice$heaps[c("unit", "share")]), origin = choice$heaps$origin),
     range = choice$range,
-    bounds = request$bounds,
+    bounds = choice$bounds,
+    period = request$period,
+    seen = choice$seen,
+    censoring = count_sets(request),
+    has_entries = !is.null(request$entries),
     atoms = list2DF(choice$law$atoms),
     shape = choice$law$shape,
     tails = choice$law$tails,

@@ -28,9 +28,10 @@ autoplot.vfold_density <- function(object, ..., band = FALSE, level = 0.95, simu
   if (!inherits(object$template, "difftime")) {
     curve$x <- restore_class(curve$x, object$template)
   }
-  off_plot <- describe_off_plot(object, window + c(-0.05, 0.05) * diff(window))
+  off_plot <- describe_off_plot(object, window + c(-0.05, 0.05) * diff(window), "Shaded")
   ggplot2::ggplot(curve, ggplot2::aes(.data$x, .data$density)) +
     ribbon +
+    unseen_layer(object, window) +
     ggplot2::layer(
       geom = vfold_geom(), stat = "identity", position = "identity",
       mapping = ggplot2::aes(atom = .data$atom), params = list(orientation = "x", na.rm = FALSE, ...)
@@ -39,6 +40,17 @@ autoplot.vfold_density <- function(object, ..., band = FALSE, level = 0.95, simu
       title = plot_title(object), subtitle = if (nzchar(off_plot)) off_plot,
       x = axis_title(object), y = "Density"
     )
+}
+
+unseen_layer <- function(fit, window) {
+  seen <- seen_range(fit)
+  sides <- which(c(seen[1L] > window[1L], seen[2L] < window[2L]))
+  if (length(sides) > 0L) {
+    ggplot2::annotate(
+      "rect", xmin = c(-Inf, seen[2L])[sides], xmax = c(seen[1L], Inf)[sides], ymin = -Inf, ymax = Inf,
+      alpha = 0.12
+    )
+  }
 }
 
 #' @rdname autoplot.vfold_density

@@ -48,7 +48,9 @@ robust_test <- function(x, t, u, test = c("baraud", "birge"), theta = 1 / 4, z =
   if (missing(x) || missing(t) || missing(u)) {
     abort("argument", "`x`, `t` or `u` is missing. Give the data and both densities.")
   }
-  x <- check_rows(x, weights = NULL, folds = NULL, na.rm = FALSE)$x
+  rows <- check_rows(x, na.rm = FALSE)
+  refuse_unless_plain(rows, "`robust_test()`", "Give exact values.")
+  x <- all_values(rows)
   if (length(x) == 0L || !all(is.finite(x))) {
     abort("data", "`x` is empty, or has missing or infinite values. Give finite values.")
   }

@@ -21,6 +21,7 @@ bw.vfold(
   bounds = c(-Inf, Inf),
   resolution = NULL,
   atoms = NULL,
+  period = NULL,
   na.rm = FALSE,
   threads = getOption("vfoldrobust.threads", 2)
 )
@@ -28,7 +29,7 @@ bw.vfold(
 \arguments{
 \item{x}{The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 or data frame of one column. A one-way \link{table} is read as its values, each repeated by its
-count.}
+count. For censored, binned and periodic data, see \link{vfold_data}.}
 
 \item{bw}{The bandwidths to choose from: numbers, or names of the rules that \code{\link[=density]{density()}} knows,
 as in \code{\link[=est_kernel]{est_kernel()}}. \code{NULL} picks a grid from the data.}
@@ -68,6 +69,8 @@ exact, ties included.}
 
 \item{atoms}{The values that are point masses, and no others. \code{NULL} finds them, and \code{FALSE} allows
 none.}
+
+\item{period}{For data on a circle: its length, such as 24, or its two ends. See \link{vfold_data}.}
 
 \item{na.rm}{Whether to drop rows whose value or weight is missing. Otherwise they are an error.}
 

@@ -20,6 +20,7 @@ vfold_density(
   bounds = c(-Inf, Inf),
   resolution = NULL,
   atoms = NULL,
+  period = NULL,
   na.rm = FALSE,
   threads = getOption("vfoldrobust.threads", 2)
 )
@@ -27,7 +28,7 @@ vfold_density(
 \arguments{
 \item{x}{The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 or data frame of one column. A one-way \link{table} is read as its values, each repeated by its
-count.}
+count. For censored, binned and periodic data, see \link{vfold_data}.}
 
 \item{candidates}{The estimators to choose from: \code{\link[=est_auto]{est_auto()}}, or families such as
 \code{\link[=est_kernel]{est_kernel()}}, joined by \code{c()} or \code{list()}. If the winner ends a grid that you gave, a warning
@@ -66,6 +67,8 @@ exact, ties included.}
 
 \item{atoms}{The values that are point masses, and no others. \code{NULL} finds them, and \code{FALSE} allows
 none.}
+
+\item{period}{For data on a circle: its length, such as 24, or its two ends. See \link{vfold_data}.}
 
 \item{na.rm}{Whether to drop rows whose value or weight is missing. Otherwise they are an error.}
 

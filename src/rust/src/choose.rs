@@ -8,8 +8,8 @@ use vfold_core::Result;
 use vfold_core::criteria::Criterion;
 use vfold_core::infer::{Tally, log_likelihood};
 use vfold_core::sample::folds::Split;
-use vfold_core::sample::{Heap, Input, Rounding, Sample};
-use vfold_core::select::{Entry, Job, Settings, Spec, Table};
+use vfold_core::sample::{Heap, Incomplete, Input, Records, Rounding, WHOLE_LINE};
+use vfold_core::select::{Entry, Job, Reading, Settings, Table, prepare};
 
 /// Prepares the sample, and hands `work` all that the core's entry points take.
 fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) -> Result<T>) -> Robj {
@@ -24,6 +24,13 @@ fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) 
             atoms: request.numbers("atoms"),
             bounds: (bounds[0], bounds[1]),
             resolution: request.number("resolution"),
+        };
+        let reading = match (request.numbers("period"), request.numbers("uppers")) {
+            (Some(period), _) => Reading::Periodic((period[0], period[1])),
+            (None, Some(uppers)) => {
+                Reading::Incomplete(Incomplete { uppers, entries: request.numbers("entries") })
+            }
+            (None, None) => Reading::Plain,
         };
         let labels = request.counts("folds");
         let split = match (&labels, request.number("holdout")) {
@@ -41,7 +48,7 @@ fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) 
         let criteria = &names.iter().map(|name| name.parse()).collect::<Result<Vec<Criterion>>>()?;
         with_specs(candidates, |specs| {
             watched(required("threads") as usize, |runner| {
-                let sample = &Sample::prepare(input, Spec::needs(specs), runner)?;
+                let sample = &prepare(input, reading, specs, runner)?;
                 work(Job { sample, specs, criteria, settings, runner })
             })
         })
@@ -121,6 +128,8 @@ fn rust_choose(request: Robj, candidates: Robj) -> Robj {
             repeats = choice.repeats as i32,
             at_edge = choice.at_edge,
             range = [job.sample.range.0, job.sample.range.1],
+            bounds = <[f64; 2]>::from(job.sample.bounds()),
+            seen = <[f64; 2]>::from(job.sample.records.as_ref().map_or(WHOLE_LINE, Records::seen)),
             heaps = heaps_to_r(&job.sample.heaps),
             resolution = job.sample.rounding.unit(),
             resolution_varies = matches!(job.sample.rounding, Rounding::Varying(_))

@@ -4,7 +4,8 @@ use crate::saved::{fitted_from_r, tally_from_r};
 use crate::session::{Fields, doubles, to_r, watched};
 use extendr_api::prelude::*;
 use vfold_core::infer::{
-    Band, Confidence, Evaluator, Function, Lattice, Mode, Regions, Stretch, mode_p_values, modes, moments,
+    Band, Confidence, Evaluator, Function, Lattice, Mode, Opened, Regions, Stretch, log_chance,
+    mode_p_values, modes, moments,
 };
 use vfold_core::sample::Side;
 use vfold_core::{Error, Result};
@@ -65,6 +66,7 @@ fn rust_fit_limits(fit: Robj, points: Robj, name: &str, units: &[f64], options: 
             fitted: &fitted_from_r(&fit)?,
             tally: &tally_from_r(&fit)?,
             bounds: (number("lower"), number("upper")),
+            seen: (number("first_seen"), number("last_seen")),
             unit: number("unit"),
             is_default: options.flag("is_default"),
         };
@@ -74,6 +76,23 @@ fn rust_fit_limits(fit: Robj, points: Robj, name: &str, units: &[f64], options: 
             band.limits(function, confidence, doubles(&points), runner)
         })?;
         Ok((0..3).flat_map(|column| rows.iter().map(move |row| row[column])).collect::<Vec<f64>>())
+    })
+}
+
+/// The log-likelihood of each set from a lower end to an upper one.
+#[extendr]
+fn rust_fit_log_chances(fit: Robj, lowers: &[f64], uppers: &[f64], unit: f64) -> Robj {
+    to_r(|| {
+        let fitted = fitted_from_r(&fit)?;
+        Ok(lowers
+            .iter()
+            .zip(uppers)
+            .map(
+                |(&lo, &hi)| {
+                    if lo.is_nan() || hi.is_nan() { lo + hi } else { log_chance(&fitted, (lo, hi), unit) }
+                },
+            )
+            .collect_robj())
     })
 }
 
@@ -89,8 +108,14 @@ fn rust_fit_moments(fit: Robj, within: &[f64]) -> Robj {
 fn rust_fit_modes(fit: Robj, least: f64, tests: bool) -> Robj {
     to_r(|| {
         let fitted = fitted_from_r(&fit)?;
-        let modes = modes(&fitted, least);
-        let p_values = if tests { mode_p_values(&fitted, &tally_from_r(&fit)?, &modes) } else { Vec::new() };
+        let opened = Opened::new(&fitted);
+        let mut modes = modes(&opened.fitted, least);
+        let p_values = if tests {
+            mode_p_values(&opened.fitted, &opened.tally(tally_from_r(&fit)?), &modes)
+        } else {
+            Vec::new()
+        };
+        modes.iter_mut().for_each(|mode| mode.location = opened.closed(mode.location));
         let column = |of: fn(&Mode) -> f64| modes.iter().map(of).collect_robj();
         Ok(list!(
             location = column(|mode| mode.location),
@@ -105,8 +130,15 @@ fn rust_fit_modes(fit: Robj, least: f64, tests: bool) -> Robj {
 fn rust_fit_regions(fit: Robj, probabilities: &[f64]) -> Robj {
     to_r(|| {
         let fitted = fitted_from_r(&fit)?;
-        let regions = Regions::new(&fitted);
-        let rows = |&prob: &f64| regions.holding(prob).into_iter().map(move |stretch| (prob, stretch));
+        let opened = Opened::new(&fitted);
+        let regions = Regions::new(&opened.fitted);
+        let closed = |part: Stretch| Stretch {
+            lower: opened.closed(part.lower),
+            upper: opened.closed(part.upper),
+            ..part
+        };
+        let rows =
+            |&prob: &f64| regions.holding(prob).into_iter().map(move |stretch| (prob, closed(stretch)));
         let (probabilities, stretches): (Vec<f64>, Vec<Stretch>) =
             probabilities.iter().flat_map(rows).unzip();
         let column = |of: fn(&Stretch) -> f64| stretches.iter().map(of).collect_robj();
@@ -123,6 +155,7 @@ extendr_module! {
     mod fit;
     fn rust_fit_values;
     fn rust_fit_limits;
+fn rust_fit_log_chances;
 fn rust_fit_moments;
     fn rust_fit_modes;
     fn rust_fit_regions;

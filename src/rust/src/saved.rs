@@ -92,7 +92,7 @@ pub fn fitted_from_r(fit: &Robj) -> Result<Fitted> {
     let [terms, support] = columns(fit, "tails", ["terms", "support"])?;
     let terms: Vec<Term> =
         terms.chunks(TERM_LENGTH).map(term_from_r).collect::<Option<_>>().ok_or(Error::Damaged("tails"))?;
-    let fitted = match support[..] {
+    let mut fitted = match support[..] {
         _ if terms.is_empty() => Fitted::new(shape, atoms),
         [lo, hi] => Fitted::with_terms(shape, atoms, terms, (lo, hi)),
         _ => return Err(Error::Damaged("tails")),
@@ -104,6 +104,11 @@ pub fn fitted_from_r(fit: &Robj) -> Result<Fitted> {
         "tails",
     )?;
     require(is_tabled || total > 0.5 && (total + (1.0 - total) * outside - 1.0).abs() < 1e-6, "shape")?;
+    fitted.period = match field(fit, "period").as_real_slice() {
+        Some(&[lo, hi]) if lo < hi && (hi - lo).is_finite() => Some((lo, hi)),
+        Some(_) => return Err(Error::Damaged("period")),
+        None => None,
+    };
     Ok(fitted)
 }
 

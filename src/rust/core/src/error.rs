@@ -12,6 +12,14 @@ pub enum Error {
     TooFew(usize),
     #[error("`x` has a value, {0}, outside `bounds`. Widen `bounds`, or remove the value.")]
     OutOfBounds(f64),
+    #[error(
+        "Every row of `x` is censored on the same side, so nothing says where the values lie. Give data with some events."
+    )]
+    AllCensored,
+    #[error(
+        "`x` has an interval that ends before it starts, or a row that ends before its entry. Correct or remove it."
+    )]
+    Reversed,
     #[error("`folds` leaves fewer than two folds once rows and atoms are set aside. Use more labels.")]
     TooFewFolds,
     #[error(
@@ -41,7 +49,7 @@ impl Error {
     /// A stable word for the kind of failure, from which R builds a condition class.
     pub fn kind(&self) -> &'static str {
         match self {
-            Self::Missing | Self::Infinite | Self::TooFew(_) => "data",
+            Self::Missing | Self::Infinite | Self::TooFew(_) | Self::AllCensored | Self::Reversed => "data",
             Self::OutOfBounds(_) => "bounds",
             Self::TooFewFolds => "folds",
             Self::NegativeLog | Self::NothingFits | Self::UnknownOption(_) => "candidates",

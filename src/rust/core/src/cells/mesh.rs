@@ -22,6 +22,12 @@ impl Mesh {
     pub fn new(data: &Data, wanted: Vec<f64>, light_cells: usize) -> Self {
         let mut edges = sorted_distinct(wanted);
         move_between_blocks(&mut edges, data);
+        if !data.sealed.is_empty() {
+            edges.retain(|&edge| !data.is_sealed_at(edge));
+            edges = sorted_distinct(
+                edges.into_iter().chain(data.sealed.iter().flat_map(|cell| [cell.0, cell.1])).collect(),
+            );
+        }
         edges.retain(|&edge| data.support.0 < edge && edge < data.support.1);
         edges.dedup_by(|next, kept| *next - *kept <= 1e-14 * next.abs());
         let counts = thinning::thin(&mut edges, data, light_cells);

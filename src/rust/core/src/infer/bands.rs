@@ -8,7 +8,7 @@ use crate::Result;
 use crate::law::Fitted;
 use crate::numeric::normal_quantile;
 use crate::runner::Runner;
-use crate::sample::Support;
+use crate::sample::{Side, Support};
 
 /// Points are taken this many at a time, which bounds the memory.
 const CHUNK: usize = 4096;
@@ -23,6 +23,8 @@ pub struct Band<'a> {
     pub fitted: &'a Fitted,
     pub tally: &'a Tally,
     pub bounds: Support,
+    /// Beyond these, the data say only how much mass there is.
+    pub seen: Support,
     /// The recording unit, or 0.
     pub unit: f64,
     /// Otherwise the band is laid around the default fit, which has less bias.
@@ -43,6 +45,7 @@ impl Band<'_> {
         let ranks = Ranks::new(
             self.fitted,
             self.tally,
+            self.seen,
             if is_simultaneous { simultaneous_critical(level) } else { pointwise },
         );
         let spread = match function {
@@ -96,6 +99,19 @@ impl Band<'_> {
         Ok((ensemble, critical))
     }
 
+    /// From 0 where the data stop, to 1 once a third of the mass beyond has been passed.
+    fn blindness(&self, point: f64) -> f64 {
+        let side = if point < self.seen.0 {
+            Side::Lower
+        } else if point > self.seen.1 {
+            Side::Upper
+        } else {
+            return 0.0;
+        };
+        (3.0 * (1.0 - self.fitted.beyond(side, point) / self.fitted.beyond(side, side.pick(self.seen))))
+            .min(1.0)
+    }
+
     /// On the scale of roots, the error of a density hardly depends on its height.
     fn by_roots(
         &self,
@@ -107,7 +123,8 @@ impl Band<'_> {
         let (centres, rows) = ensemble.roots(function, points);
         // No neighbour says anything of a value that a discrete law has not shown.
         let is_counted = self.fitted.shape.pieces() == 0 && matches!(function, Function::Recorded(_));
-        let limits = |(&centre, &error): (&f64, &f64)| {
+        let limits = |((&centre, &error), &point): ((&f64, &f64), &f64)| {
+            let error = error.hypot(0.5 * centre * self.blindness(point));
             let unseen = if is_counted { 0.5 * critical * critical / self.tally.size } else { 0.0 };
             let upper = (centre + critical * error).powi(2).max(unseen);
             [
@@ -115,6 +132,6 @@ impl Band<'_> {
                 if matches!(function, Function::Recorded(_)) { upper.min(1.0) } else { upper },
             ]
         };
-        centres.iter().zip(&standard_errors(&rows)).map(limits).collect()
+        centres.iter().zip(&standard_errors(&rows)).zip(points).map(limits).collect()
     }
 }

@@ -22,10 +22,9 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 const HALVES: usize = 16;
 const TILTED_PAIRS: usize = 64;
 
-/// The halves and the tilts partly count the same noise, and the tilts' mean is itself in doubt. These shares
-/// were set for the coverage and width on the densities of `bench/coverage.R`.
-const HALF_SCALE: f64 = 0.76;
-const SHIFT_DOUBT: f64 = 0.5;
+/// The share of a shift that is itself in doubt, and that of the halves' bias which the whole sample has
+/// too. Both were set for the coverage and width on the densities of `bench/coverage.R`.
+const SHIFT_DOUBT: f64 = 0.4;
 const BIAS_SHARE: f64 = 0.5;
 
 /// Errors in single places have heavier tails than Gaussian ones. Set on the same densities.
@@ -62,7 +61,7 @@ impl Ensemble {
         let (mut base, mut halves) = (fitted.clone(), Vec::new());
         if fitted.shape.pieces() > 0 && !tally.shares.is_empty() {
             let data = tally.stand_in(fitted, setting.bounds, setting.unit);
-            let fit = |data: &_, seed| refit(data, setting.bounds, &fitted.atoms, seed);
+            let fit = |data: &_, seed| refit(data, fitted, setting.bounds, seed);
             if !setting.is_default && data.blocks.len() > 1 {
                 base = fit(&data, 0)?.filter(|refit| refit.shape.pieces() > 0).unwrap_or(base);
             }
@@ -86,13 +85,13 @@ impl Ensemble {
         let weight = |step: i32| f64::from((NEIGHBOURS + 1).pow(2) - step * step).powi(2);
         let total: f64 = steps.clone().map(weight).sum();
         for step in steps.filter(|_| !self.halves.is_empty()) {
-            let scaling = HALF_SCALE * (weight(step) / total).sqrt();
+            let scaling = (weight(step) / total).sqrt();
             let near: Vec<f64> = points.iter().map(|&point| self.neighbour(point, step)).collect();
             let (bias, errors) = self.departures(&self.halves, function, &near);
             // The whole sample has part of the bias that halving it adds.
             shift.scaled_add(-BIAS_SHARE * weight(step) / total, &bias);
             rows.append(Axis(0), (errors * scaling).view()).expect("the lengths agree");
-            rows.push_row((bias * scaling).view()).expect("the lengths agree");
+            rows.push_row((bias * scaling * SHIFT_DOUBT).view()).expect("the lengths agree");
         }
         (roots_of(&self.base, function, points) + shift, rows)
     }

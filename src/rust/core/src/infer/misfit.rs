@@ -21,7 +21,7 @@ const COSINES: usize = 56;
 /// Its standard deviation is at least this over the root of the sample size: a misfit too small to detect.
 /// In a smaller sample than `SMALL_SAMPLE` it grows faster, since whole peaks can hide there. Both were set on
 /// the densities of `bench/coverage.R`.
-const LEAST_SIZE: f64 = 0.55;
+const LEAST_SIZE: f64 = 0.48;
 const SMALL_SAMPLE: f64 = 400.0;
 
 /// It is tried at this many sizes, each this many times the last.
@@ -63,7 +63,7 @@ impl Misfit {
         observed
             .slice_mut(s![..count])
             .assign(&(cosines(count, &middles).dot(&Array1::from_shape_fn(runs, root)) / runs as f64));
-        let least = LEAST_SIZE * (SMALL_SAMPLE * noise).clamp(1.0, 8.0).powf(0.6);
+        let least = LEAST_SIZE * (SMALL_SAMPLE * noise).clamp(1.0, 8.0).powf(0.3);
         let (mut gains, mut logs) = (Vec::new(), Vec::new());
         for (roughness, step) in
             ROUGHNESSES.into_iter().flat_map(|roughness| (0..SIZES).map(move |step| (roughness, step)))

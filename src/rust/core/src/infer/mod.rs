@@ -1,6 +1,7 @@
 //! What a fit says, and how sure that is: functions, moments, modes, regions, bands and tests.
 
 mod bands;
+mod circular;
 mod ensemble;
 mod functions;
 mod likelihood;
@@ -15,8 +16,9 @@ mod regions;
 mod tally;
 
 pub use bands::{Band, Confidence};
+pub use circular::Opened;
 pub use functions::{Evaluator, Function};
-pub use likelihood::log_likelihood;
+pub use likelihood::{log_chance, log_likelihood};
 pub use mode_tests::mode_p_values;
 pub use modes::{Mode, modes};
 pub use moments::{Moments, moments};

@@ -4,7 +4,7 @@
 use super::Tally;
 use crate::law::Fitted;
 use crate::numeric::{cumulate, interpolate, least_where, normal_pdf};
-use crate::sample::Side;
+use crate::sample::{Side, Support};
 
 pub struct Ranks<'a> {
     fitted: &'a Fitted,
@@ -12,18 +12,29 @@ pub struct Ranks<'a> {
     levels: (Vec<f64>, Vec<f64>),
     noises: Vec<f64>,
     size: f64,
+    seen: Support,
     /// The limits lie this many standard errors out.
     critical: f64,
 }
 
 impl<'a> Ranks<'a> {
-    pub fn new(fitted: &'a Fitted, tally: &Tally, critical: f64) -> Self {
+    pub fn new(fitted: &'a Fitted, tally: &Tally, seen: Support, critical: f64) -> Self {
         let noises = if tally.shares.is_empty() { vec![0.0; 2] } else { cumulate(tally.noises()) };
-        Self { fitted, levels: tally.levels(fitted), noises, size: tally.size, critical }
+        Self { fitted, levels: tally.levels(fitted), noises, size: tally.size, seen, critical }
     }
 
     /// The limits for the mass on one `side` of a point.
     pub fn mass(&self, side: Side, point: f64) -> [f64; 2] {
+        let [lower, upper] = self.mass_where_seen(side, point.clamp(self.seen.0, self.seen.1));
+        // Past the data, the mass that is left could lie anywhere.
+        match (point < self.seen.0, point > self.seen.1) {
+            (false, false) => [lower, upper],
+            (is_below, _) if is_below == (side == Side::Lower) => [0.0, upper],
+            _ => [lower, 1.0],
+        }
+    }
+
+    fn mass_where_seen(&self, side: Side, point: f64) -> [f64; 2] {
         let (fitted, continuous) = (self.fitted, self.fitted.continuous());
         let level = fitted.smooth_beyond(Side::Lower, point);
         let correction = continuous * (interpolate(&self.levels.0, &self.levels.1, level) - level);
@@ -56,7 +67,17 @@ impl<'a> Ranks<'a> {
         });
         let [lower, upper] =
             [1, 0].map(|limit| least_where(lo, hi, |point| self.mass(Side::Lower, point)[limit] >= p));
-        [if lower > lo.max(f64::MIN) { lower } else { least }, if upper < hi { upper } else { most }]
+        let is_open = Side::BOTH.map(|side| side.pick(self.seen).is_finite());
+        [
+            if lower > lo.max(f64::MIN) {
+                lower
+            } else if is_open[0] {
+                lo
+            } else {
+                least
+            },
+            if upper < hi || is_open[1] { upper } else { most },
+        ]
     }
 }
 

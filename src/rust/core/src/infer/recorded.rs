@@ -12,12 +12,18 @@ pub struct Lattice {
 }
 
 pub fn recorded_mass(fitted: &Fitted, lattices: &[Lattice], point: f64) -> f64 {
+    // On a circle, the cell of an end is partly at the other.
+    let images = match fitted.period {
+        Some((lo, hi)) => &[point - (hi - lo), point, point + (hi - lo)][..],
+        None => &[point][..],
+    };
     let holds = |lattice: &&Lattice| {
         let steps = (point - lattice.origin) / lattice.unit;
         (steps - steps.round()).abs() < 0.3
     };
-    let rounded =
-        lattices.iter().filter(holds).map(|lattice| lattice.share * cell_mass(fitted, point, lattice.unit));
+    let rounded = lattices.iter().filter(holds).map(|lattice| {
+        lattice.share * images.iter().map(|&image| cell_mass(fitted, image, lattice.unit)).sum::<f64>()
+    });
     rounded.fold(fitted.mass_at(point), |sum, mass| sum + mass)
 }
 

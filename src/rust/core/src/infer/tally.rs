@@ -1,11 +1,8 @@
 //! What a fit keeps of its sample, to say later how sure it is: counts on cells of several rows.
 
-use crate::cells::border;
 use crate::law::Fitted;
 use crate::numeric::{GAUSS, cumulate, interpolate, midpoint};
-use crate::sample::{
-    Block, Data, Frame, Sample, Side, Support, WHOLE_LINE, effective_count, frame_for, working_bound,
-};
+use crate::sample::{Block, Data, Frame, Sample, Side, Support, effective_count};
 
 /// No cell holds fewer, so that none gives a value back.
 const LEAST_ROWS: u32 = 5;
@@ -33,7 +30,7 @@ pub struct Tally {
 impl Tally {
     pub fn of(sample: &Sample, fitted: &Fitted) -> Self {
         let mut tally = Self { size: sample.effective_size, ..Self::default() };
-        let Some(data) = &sample.data else { return tally };
+        let Some(data) = sample.as_recorded() else { return tally };
         let (mut first, mut held, mut left) =
             (0, 0, data.blocks.iter().map(|block| block.units).sum::<u32>());
         tally.edges.push(data.frame.outward(data.min()));
@@ -41,15 +38,20 @@ impl Tally {
             (held, left) = (held + block.units, left - block.units);
             let (start, share) = (data.before[first], data.before[end] - data.before[first]);
             let due = MOST_CELLS.recip().min(0.41 * start.min(1.0 - data.before[end]));
-            if left == 0 || held.min(left) >= LEAST_ROWS && share > 0.999 * due {
+            let is_full = held.min(left) >= LEAST_ROWS && share > 0.999 * due;
+            if left == 0 || is_full && !data.is_sealed_at(data.clear_border(end)) {
                 let cell = &data.blocks[first..end];
                 let share = cell.iter().map(|block| block.weight).sum();
-                tally.edges.push(data.frame.outward(if left == 0 { data.max() } else { border(data, end) }));
+                tally.edges.push(data.frame.outward(if left == 0 {
+                    data.max()
+                } else {
+                    data.clear_border(end)
+                }));
                 tally.shares.push(share);
                 tally
                     .counts
                     .push(effective_count(share, cell.iter().map(Block::noise).sum()).min(held).into());
-                let is_small = held < 2 * LEAST_ROWS && fitted.shape.pieces() > 0;
+                let is_small = held < 2 * LEAST_ROWS && data.sealed.is_empty() && fitted.shape.pieces() > 0;
                 let ends = &tally.edges[tally.edges.len() - 2..];
                 let span =
                     (if first == 0 { f64::MIN } else { ends[0] }, if left == 0 { f64::MAX } else { ends[1] });
@@ -130,11 +132,7 @@ impl Tally {
             }
             is_same
         });
-        let plain = Data::new(blocks, WHOLE_LINE, 0.0, Frame::IDENTITY);
-        let frame = frame_for(plain.quantile(0.5), plain.spread_on_any_scale());
-        let blocks = plain.blocks.iter().map(|block| block.mapped(|value| frame.inward(value))).collect();
-        let support = (working_bound(bounds.0, frame), working_bound(bounds.1, frame));
-        Data::new(blocks, support, unit / frame.scale, frame)
+        Data::in_own_frame(blocks, bounds, unit)
     }
 }
 

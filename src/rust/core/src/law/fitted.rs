@@ -3,7 +3,7 @@
 use super::profile::Profile;
 use super::{Shape, Tails, Term, thin_mass};
 use crate::numeric::{cumulate, least_where, midpoint};
-use crate::sample::{Atom, Data, RELATIVE_NOISE, Side, Support};
+use crate::sample::{Atom, Frame, RELATIVE_NOISE, Side, Support};
 
 /// Pieces that doubles cannot resolve become an atom if together they hold at least this much.
 const LEAST_ATOM: f64 = 1e-5;
@@ -21,6 +21,8 @@ pub struct Fitted {
     pub tails: Tails,
     /// Sorted and distinct.
     pub atoms: Vec<Atom>,
+    /// The two ends of the circle that the law lies on, if it does.
+    pub period: Option<Support>,
     /// The mass of the atoms before each one, then that of them all.
     atoms_before: Vec<f64>,
 }
@@ -35,20 +37,21 @@ impl Fitted {
     /// With no table, the `terms` are all of the continuous part, and must have mass 1 in the `support`.
     pub fn with_terms(shape: Shape, atoms: Vec<Atom>, terms: Vec<Term>, support: Support) -> Self {
         let tails = Tails::new(terms, support, ends_of(&shape, &atoms));
-        Self { shape, tails, atoms_before: cumulate(atoms.iter().map(|atom| atom.mass)), atoms }
+        Self { shape, tails, period: None, atoms_before: cumulate(atoms.iter().map(|atom| atom.mass)), atoms }
     }
 
-    /// Brings a `shape` and its `terms` from the working units of `data`, and gives them the mass that
+    /// Brings a `shape` and its `terms` from the working units of a sample of some size and spread,
+    /// and gives them the mass that
     /// the `atoms` leave.
     pub fn from_working(
         shape: Shape,
         terms: &[Term],
-        data: &Data,
+        (frame, size, spread): (Frame, f64, f64),
         bounds: Support,
         mut atoms: Vec<Atom>,
     ) -> Self {
-        let (frame, thin) = (data.frame, thin_mass(data.size));
-        let shape = &if terms.is_empty() { shape } else { shape.without_thin_parts(thin, data.spread()) };
+        let thin = thin_mass(size);
+        let shape = &if terms.is_empty() { shape } else { shape.without_thin_parts(thin, spread) };
         let continuous = (1.0 - total_mass(&atoms)).max(0.0);
         let mut knots: Vec<f64> =
             shape.knots.iter().map(|&knot| frame.outward(knot).clamp(bounds.0, bounds.1)).collect();
@@ -76,7 +79,7 @@ impl Fitted {
 
     /// Another table on the same span, and other atoms, with the same tails.
     pub fn with_parts(&self, shape: Shape, atoms: Vec<Atom>) -> Self {
-        Self { tails: self.tails.clone(), ..Self::new(shape, atoms) }
+        Self { tails: self.tails.clone(), period: self.period, ..Self::new(shape, atoms) }
     }
 
     /// The mass outside the atoms.

@@ -17,6 +17,7 @@ mod term;
 #[cfg(test)]
 mod tests;
 mod warp;
+mod wrapped;
 
 pub use average::{Average, weighty};
 pub use fitted::{FAR, Fitted, TINY};
@@ -28,6 +29,7 @@ pub use tabulate::{Sampler, tabulate, tabulate_density, tabulate_distribution};
 pub use tails::{Tails, thin_mass};
 pub use term::Term;
 pub use warp::Warp;
+pub use wrapped::Wrapped;
 
 /// A continuous law.
 pub trait Law: Send + Sync {
@@ -55,6 +57,16 @@ pub struct Description {
     pub text: String,
     /// Those of a named law, in the user's units.
     pub parameters: Vec<(&'static str, f64)>,
+}
+
+impl Description {
+    pub fn of_parameters(parameters: Vec<(&'static str, f64)>) -> Self {
+        let phrases: Vec<String> = parameters
+            .iter()
+            .map(|(name, value)| format!("{name} {}", crate::numeric::brief(*value)))
+            .collect();
+        Self { text: phrases.join(", "), parameters }
+    }
 }
 
 impl From<String> for Description {

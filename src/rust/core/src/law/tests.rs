@@ -4,7 +4,7 @@ use proptest::prelude::*;
 
 use super::*;
 use crate::numeric::{evenly, normal_cdf, normal_pdf};
-use crate::sample::{Atom, Block, Data, Frame};
+use crate::sample::{Atom, Frame};
 use crate::{Error, Result};
 
 const NO_BOUNDS: (f64, f64) = (f64::NEG_INFINITY, f64::INFINITY);
@@ -162,8 +162,13 @@ fn atoms_count_in_the_distribution_and_its_quantiles() {
 #[test]
 fn a_bump_narrower_than_doubles_becomes_an_atom() {
     let shape = Shape::histogram(vec![0.0, 1e-30, 2e-30, 1.0], vec![0.25, 0.25, 0.5]);
-    let data = Data::new(vec![Block::point(0.0, 1.0, 1)], NO_BOUNDS, 0.0, Frame { centre: 1.0, scale: 1.0 });
-    let fit = Fitted::from_working(shape, &[], &data, NO_BOUNDS, Vec::new());
+    let fit = Fitted::from_working(
+        shape,
+        &[],
+        (Frame { centre: 1.0, scale: 1.0 }, 1.0, 1.0),
+        NO_BOUNDS,
+        Vec::new(),
+    );
     assert_eq!(fit.atoms, [Atom { value: 1.0, mass: 0.5 }]);
     assert_eq!(fit.cdf(1.5), 0.75);
 }

@@ -112,6 +112,25 @@ pub struct Frame {
 impl Frame {
     pub const IDENTITY: Self = Self { centre: 0.0, scale: 1.0 };
 
+    pub(super) fn around(median: f64, spread: f64) -> Self {
+        /// Values are centred only when the median is more than this many spreads from zero.
+        const LARGE_OFFSET: f64 = 1024.0;
+
+        Self {
+            centre: if median.abs() / LARGE_OFFSET > spread { median } else { 0.0 },
+            scale: libm::scalbn(1.0, libm::ilogb(spread)),
+        }
+    }
+
+    /// A bound far beyond any value, such as the largest double, stands for none.
+    pub(super) fn support(&self, bounds: Support) -> Support {
+        let working = |bound: f64| match self.inward(bound) {
+            far if far.abs() > 1e3 * super::FARTHEST => far * f64::INFINITY,
+            near => near,
+        };
+        (working(bounds.0), working(bounds.1))
+    }
+
     pub fn inward(&self, value: f64) -> f64 {
         // Dividing first, since the difference could overflow.
         value / self.scale - self.centre / self.scale
@@ -140,6 +159,8 @@ pub struct Data {
     /// The recording unit, or 0 for exact values.
     pub unit: f64,
     pub frame: Frame,
+    /// Sorted cells inside which the blocks were filled in. No criterion may look into them.
+    pub sealed: Vec<(f64, f64)>,
     pub(super) detail: OnceLock<f64>,
 }
 
@@ -151,7 +172,30 @@ impl Data {
         before.iter_mut().for_each(|weight| *weight *= scaling);
         blocks.iter_mut().for_each(|block| block.weight *= scaling);
         let size = blocks.iter().map(Block::noise).sum::<f64>().recip();
-        Self { blocks, before, size, support, unit, frame, detail: OnceLock::new() }
+        Self { blocks, before, size, support, unit, frame, sealed: Vec::new(), detail: OnceLock::new() }
+    }
+
+    /// From blocks, bounds and a recording unit that are in the user's units.
+    pub fn in_own_frame(blocks: Vec<Block>, bounds: Support, unit: f64) -> Self {
+        let plain = Self::new(blocks, WHOLE_LINE, 0.0, Frame::IDENTITY);
+        let frame = Frame::around(plain.quantile(0.5), plain.spread_on_any_scale());
+        let blocks = plain.blocks.iter().map(|block| block.mapped(|value| frame.inward(value))).collect();
+        Self::new(blocks, frame.support(bounds), unit / frame.scale, frame)
+    }
+
+    /// A point between block `index` and the one before: the end of a sealed cell if one is there.
+    pub fn clear_border(&self, index: usize) -> f64 {
+        let (lo, hi) = (self.blocks[index - 1].hi, self.blocks[index].lo);
+        let next = self.sealed.get(self.sealed.partition_point(|cell| cell.1 < lo));
+        next.and_then(|cell| [cell.0, cell.1].into_iter().find(|end| (lo..=hi).contains(end)))
+            .unwrap_or(midpoint(lo, hi))
+    }
+
+    /// Whether a point lies strictly inside a sealed cell.
+    pub fn is_sealed_at(&self, point: f64) -> bool {
+        self.sealed
+            .get(self.sealed.partition_point(|cell| cell.1 <= point))
+            .is_some_and(|cell| cell.0 < point)
     }
 
     /// Other blocks, in the same setting.

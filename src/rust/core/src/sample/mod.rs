@@ -1,6 +1,7 @@
 //! Prepares the user's values, once, for every family and every entry point.
 
 mod atoms;
+mod circle;
 mod data;
 mod detail;
 mod duplicates;
@@ -9,15 +10,18 @@ mod heaps;
 mod lattice;
 mod noise;
 mod recording;
+mod records;
 mod reduce;
 mod rounding;
 mod rows;
 mod side;
 mod tables;
 
+pub use circle::Circle;
 pub use data::{Block, Data, Frame, Support, WHOLE_LINE, effective_count};
 pub use heaps::Heap;
 pub use noise::RELATIVE_NOISE;
+pub use records::{Detail, Incomplete, Records};
 pub use reduce::Keep;
 pub use rounding::Rounding;
 pub use side::Side;
@@ -34,9 +38,6 @@ const FARTHEST: f64 = 1e13;
 
 /// No more rows than this are sorted to look for heaps, which bounds the time and memory.
 const MOST_SORTED: usize = 4_000_000;
-
-/// Values are centred only when the median is more than this many spreads from zero.
-const LARGE_OFFSET: f64 = 1024.0;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Input<'a> {
@@ -81,6 +82,10 @@ pub struct Sample<'a> {
     pub size: usize,
     /// How many independent ones of equal weight they are worth.
     pub effective_size: f64,
+    /// What was recorded, if `data` had to be completed from it.
+    pub records: Option<Records>,
+    /// If `data` were unrolled from a circle: how, and what they were on it.
+    pub circle: Option<(Circle, Data)>,
 }
 
 impl<'a> Sample<'a> {
@@ -90,11 +95,7 @@ impl<'a> Sample<'a> {
         let range = checked_range(rows, size, input.bounds, runner)?;
         let as_given = input.resolution == Some(0.0);
         let reducer = Reducer::new(size, keep, !as_given, input.atoms.unwrap_or_default(), runner);
-        let (mut blocks, unit_of_bins) = match (input.counts, &reducer) {
-            (Some(counts), _) => (tables::counted_values(rows, counts), None),
-            (None, Some(reducer)) => reducer.blocks(rows, range)?,
-            (None, None) => (rows.distinct_values(runner)?, None),
-        };
+        let (mut blocks, unit_of_bins) = blocks_of(rows, input.counts, reducer.as_ref(), range, runner)?;
         if rows.is_weighted() && input.counts.is_none() && !as_given {
             tables::read_weights_as_counts(&mut blocks);
         }
@@ -112,8 +113,8 @@ impl<'a> Sample<'a> {
         heaps.iter_mut().for_each(|heap| heap.weight /= continuous);
         heaps.sort_by(|a, b| a.unit.total_cmp(&b.unit));
         let data = bulk(blocks, &mut apart).map(|(mut blocks, median, spread)| {
-            let frame = frame_for(median, spread);
-            let support = (working_bound(input.bounds.0, frame), working_bound(input.bounds.1, frame));
+            let frame = Frame::around(median, spread);
+            let support = frame.support(input.bounds);
             let rounding = rounding.in_units_of(frame.scale);
             to_cells(&mut blocks, frame, rounding, support);
             // Bins that come with a unit are already discounted.
@@ -145,7 +146,45 @@ impl<'a> Sample<'a> {
             heaps,
             range,
             size,
+            records: None,
+            circle: None,
         })
+    }
+
+    /// The same sample, on a circle whose ends are the `period`.
+    pub fn on_circle(mut self, period: Support) -> Self {
+        self.bounds = period;
+        if let Some(data) = self.data.take() {
+            let (circle, unrolled) = Circle::unroll(&data, period);
+            (self.data, self.circle) = (Some(unrolled), Some((circle, data)));
+        }
+        self
+    }
+
+    /// A sample in which each set is shared out as a law with these `levels` at the records' edges would.
+    pub fn completed(records: Records, levels: &[f64]) -> Self {
+        let (data, atoms) = records.completed(levels, Detail::Fine);
+        let continuous = 1.0 - atoms.iter().map(|atom| atom.mass).sum::<f64>();
+        let Records { bounds, rounding, range, size, .. } = records;
+        Self {
+            rows: Rows::new(&[], None),
+            counts: None,
+            effective_size: data.size / continuous,
+            data: Some(data),
+            heaps: records.heaps.clone(),
+            records: Some(records),
+            circle: None,
+            atoms,
+            bounds,
+            rounding,
+            range,
+            size,
+        }
+    }
+
+    /// The continuous part, before any unrolling.
+    pub fn as_recorded(&self) -> Option<&Data> {
+        self.circle.as_ref().map(|circle| &circle.1).or(self.data.as_ref())
     }
 
     pub fn bounds(&self) -> Support {
@@ -174,6 +213,21 @@ impl<'a> Sample<'a> {
         let nearest_atoms = &self.atoms[next_atom.saturating_sub(1)..self.atoms.len().min(next_atom + 1)];
         let is_nearer = |atom: &Atom| (atom.value - value).abs() / data.frame.scale <= distance(block);
         (!nearest_atoms.iter().any(is_nearer)).then_some(block)
+    }
+}
+
+/// Sorted blocks, and the recording unit if they are bins that hide it.
+fn blocks_of(
+    rows: Rows,
+    counts: Option<&[f64]>,
+    reducer: Option<&Reducer>,
+    range: (f64, f64),
+    runner: &Runner,
+) -> Result<(Vec<Block>, Option<f64>)> {
+    match (counts, reducer) {
+        (Some(counts), _) => Ok((tables::counted_values(rows, counts), None)),
+        (None, Some(reducer)) => reducer.blocks(rows, range),
+        (None, None) => Ok((rows.distinct_values(runner)?, None)),
     }
 }
 
@@ -210,21 +264,6 @@ fn bulk(mut blocks: Vec<Block>, apart: &mut Vec<Block>) -> Option<(Vec<Block>, f
     }
     apart.extend(blocks.into_iter().map(|block| block.heavier(total)));
     None
-}
-
-pub(crate) fn frame_for(median: f64, spread: f64) -> Frame {
-    Frame {
-        centre: if median.abs() / LARGE_OFFSET > spread { median } else { 0.0 },
-        scale: libm::scalbn(1.0, libm::ilogb(spread)),
-    }
-}
-
-/// A bound far beyond any value, such as the largest double, stands for none.
-pub(crate) fn working_bound(bound: f64, frame: Frame) -> f64 {
-    match frame.inward(bound) {
-        far if far.abs() > 1e3 * FARTHEST => far * f64::INFINITY,
-        near => near,
-    }
 }
 
 /// Brings the blocks to working units, and spreads them over their rounding cells.

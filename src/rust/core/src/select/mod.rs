@@ -4,23 +4,25 @@ mod average;
 mod build;
 mod collection;
 mod covering;
+mod finishing;
 mod scoring;
 mod settings;
 mod spec;
 mod validation;
 
 pub use collection::Entry;
+pub(crate) use finishing::refit;
+pub use finishing::{Reading, prepare};
 pub use settings::Settings;
 pub use spec::{Scale, Spec};
 
 use crate::criteria::{Criterion, comparable};
 use crate::families::kernel::fallback_bandwidth;
-use crate::families::{Purpose, fit_one};
-use crate::law::{Description, Fitted, Law, Shape, tabulate};
+use crate::law::{Description, Fitted, Law, Shape};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
 use crate::sample::folds::split;
-use crate::sample::{Atom, Data, Sample, Support};
+use crate::sample::{Data, Sample};
 use crate::{Error, Result};
 use average::Weighing;
 use collection::Collection;
@@ -86,11 +88,12 @@ impl<'a> Job<'a> {
         if self.is_default() {
             let plan = self.plan(data)?;
             let Weighing { winner, score, law, table, .. } = self.weigh(data, &plan)?;
+            let (fitted, description) = self.finished(&*law, data)?.ok_or(Error::NothingFits)?;
             return Ok(Choice {
                 winner: Some(winner),
                 score,
-                fitted: self.finished(&*law, data)?.ok_or(Error::NothingFits)?,
-                description: law.describe(),
+                fitted,
+                description,
                 candidates: table.entries.len(),
                 leaders: table,
                 folds: plan.per_split,
@@ -102,8 +105,13 @@ impl<'a> Job<'a> {
         let groups = [vec![collection.preference()], collection.by_family()].concat();
         let standings = leaders(&collection, &self.validator(data, &collection), &plan, &groups)?;
         let (number, score, (fitted, description)) = first_that_refits(&standings, |number| {
-            let Some(law) = collection.refit(number, data)? else { return Ok(None) };
-            Ok(self.finished(&*law, data)?.map(|fitted| (fitted, law.describe())))
+            let Some(mut law) = collection.refit(number, data)? else { return Ok(None) };
+            if let Some(records) = &self.sample.records
+                && collection.entry(number).family == "parametric"
+            {
+                law = finishing::self_consistent(law, records, |data| collection.refit(number, data))?;
+            }
+            self.finished(&*law, data)
         })?;
         let (entries, scores) =
             standings[1..].iter().map(|&(number, score)| (collection.entry(number), score)).unzip();
@@ -163,15 +171,16 @@ impl<'a> Job<'a> {
                 self.settings.theta,
                 self.runner,
             )?;
-            let finished =
-                |(entry, law): (Entry, Arc<dyn Law>)| Ok(self.finished(&*law, data)?.map(|fit| (entry, fit)));
+            let finished = |(entry, law): (Entry, Arc<dyn Law>)| {
+                Ok(self.finished(&*law, data)?.map(|fit| (entry, fit.0)))
+            };
             return members.into_iter().map(finished).filter_map(Result::transpose).collect();
         }
         let (collection, mut fits) = (self.collection(data)?, Vec::new());
         for number in 0..collection.len() {
             self.runner.check()?;
             if let Some(law) = collection.refit(number, data)? {
-                fits.extend(self.finished(&*law, data)?.map(|fitted| (collection.entry(number), fitted)));
+                fits.extend(self.finished(&*law, data)?.map(|fitted| (collection.entry(number), fitted.0)));
             }
         }
         Ok(fits)
@@ -218,24 +227,10 @@ impl<'a> Job<'a> {
         Ok((collection, standing))
     }
 
-    /// A law in the user's units, with the atoms, unless doubles cannot hold it.
-    fn finished(self, law: &dyn Law, data: &Data) -> Result<Option<Fitted>> {
-        finished(law, data, self.sample.bounds(), &self.sample.atoms)
+    fn finished(self, law: &dyn Law, data: &Data) -> Result<Option<(Fitted, Option<Description>)>> {
+        let circle = self.sample.circle.as_ref().map(|circle| circle.0);
+        finishing::finished(law, data, circle, self.sample.bounds(), &self.sample.atoms)
     }
-}
-
-fn finished(law: &dyn Law, data: &Data, bounds: Support, atoms: &[Atom]) -> Result<Option<Fitted>> {
-    let (shape, terms) = (tabulate(law)?, law.terms().unwrap_or_default());
-    let is_sound = shape.pieces() > 0
-        && shape.mass.iter().chain(&shape.left).chain(&shape.right).all(|value| value.is_finite());
-    Ok(is_sound.then(|| Fitted::from_working(shape, &terms, data, bounds, atoms.to_vec())))
-}
-
-/// The default fit, with the default settings, to data that are already prepared.
-pub(crate) fn refit(data: &Data, bounds: Support, atoms: &[Atom], seed: u64) -> Result<Option<Fitted>> {
-    let default = average::Nested { criterion: Criterion::Baraud, seed, theta: 0.25 };
-    let Some(law) = fit_one(&default, data, 0, Purpose::Final)? else { return Ok(None) };
-    finished(&*law, data, bounds, atoms)
 }
 
 /// A candidate that fits every training set may yet fail on the whole sample.

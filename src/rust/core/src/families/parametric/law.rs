@@ -3,7 +3,7 @@
 use super::NamedLaw;
 use crate::law::{BoxedLaw, Law, Truncated};
 use crate::law::{Description, Standard, Term, Warp};
-use crate::numeric::brief;
+
 use crate::sample::{Frame, Support};
 
 /// The mass in each tail that the knots need not span.
@@ -204,9 +204,6 @@ impl Law for Estimate {
     }
 
     fn describe(&self) -> Option<Description> {
-        let parameters = self.parameters();
-        let phrases: Vec<String> =
-            parameters.iter().map(|(name, value)| format!("{name} {}", brief(*value))).collect();
-        Some(Description { text: phrases.join(", "), parameters })
+        Some(Description::of_parameters(self.parameters()))
     }
 }

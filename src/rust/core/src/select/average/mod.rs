@@ -10,6 +10,7 @@ mod floor;
 mod lists;
 mod member;
 mod nested;
+mod pilot;
 mod pool;
 mod taming;
 #[cfg(test)]
@@ -17,6 +18,7 @@ mod tests;
 
 pub use floor::under_atoms;
 pub use nested::Nested;
+pub use pilot::pilot_levels;
 
 use super::scoring::Plan;
 use super::validation::Validator;

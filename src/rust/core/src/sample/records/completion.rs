@@ -1,0 +1,231 @@
+//! From records and a pilot law to a weighted sample.
+
+use super::Records;
+use crate::numeric::{cumulate, interpolate, midpoint};
+use crate::sample::{Atom, Block, Data};
+use std::ops::Range;
+
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Detail {
+    /// A block for each recorded cell, which may be endless. Only a named law can take these.
+    Cells,
+    /// Narrow blocks and points, placed as the pilot would.
+    Fine,
+}
+
+impl Records {
+    /// The levels of a vague, heavy-tailed law around the data, from which a pilot can start.
+    pub fn vague_levels(&self) -> Vec<f64> {
+        let (first, last) = (self.edges[self.cuts[0]], self.edges[self.cuts[self.cuts.len() - 1]]);
+        let centre = if self.cuts.len() > 2 {
+            self.edges[self.cuts[self.cuts.len() / 2]]
+        } else {
+            midpoint(first, last)
+        };
+        self.edges.iter().map(|edge| 0.5 + 0.5 * (edge - centre) / (edge - centre).hypot(2.0)).collect()
+    }
+
+    /// The mass of each fine cell. None is quite empty, so that every set can be shared out.
+    pub(super) fn masses(&self, levels: &[f64]) -> Vec<f64> {
+        let vague = self.vague_levels();
+        let rise = |levels: &[f64], cell: usize| (levels[cell + 1] - levels[cell]).max(0.0);
+        let mut masses: Vec<f64> = (0..levels.len() - 1)
+            .map(|cell| rise(levels, cell) + 1e-7 * rise(&vague, cell) + 1e-14)
+            .collect();
+        // The tails beyond the edges.
+        let last = masses.len() - 1;
+        masses[0] += if self.edges[0] > self.support.0 { levels[0].max(0.0) } else { 0.0 };
+        masses[last] +=
+            if self.edges[last + 1] < self.support.1 { (1.0 - levels[last + 1]).max(0.0) } else { 0.0 };
+        masses
+    }
+
+    /// The continuous part and the atoms.
+    pub fn completed(&self, levels: &[f64], detail: Detail) -> (Data, Vec<Atom>) {
+        let masses = self.masses(levels);
+        let (fills, row_weight) = self.shared_out(&masses);
+        let mut events = self.exact.clone();
+        let mut sealed = Vec::new();
+        for run in self.runs(detail) {
+            let span = (self.edges[run.start], self.edges[run.end]);
+            let known = events.len();
+            self.add_fill(run.clone(), &fills, row_weight, detail, &mut events);
+            let is_one_cell = self.cuts.partition_point(|&cut| cut <= run.start)
+                == self.cuts.partition_point(|&cut| cut < run.end);
+            sealed.extend(
+                (is_one_cell && events.len() > known && self.exact_in(run).is_empty()).then_some(span),
+            );
+        }
+        events.sort_by(|a, b| a.0.at.total_cmp(&b.0.at));
+        let left = self.product_limit(&mut events);
+        let tail = self.cuts[self.cuts.len() - 1]..masses.len();
+        if left > 1e-9 && !tail.is_empty() {
+            // Each filled row weighs as much as a seen one usually does.
+            let usual = events.iter().map(|event| event.0.noise()).sum::<f64>() / (1.0 - left);
+            let scaling = left / masses[tail.clone()].iter().sum::<f64>();
+            sealed.push((self.edges[tail.start], self.support.1));
+            self.add_fill(
+                tail,
+                &masses.iter().map(|mass| mass * scaling).collect::<Vec<f64>>(),
+                usual,
+                detail,
+                &mut events,
+            );
+        }
+        if self.is_open_below
+            && let Some(first) = sealed.first_mut().filter(|first| first.0 == self.edges[0])
+        {
+            first.0 = self.support.0;
+        }
+        let total: f64 = events.iter().map(|event| event.0.weight).sum();
+        events.retain(|event| event.0.weight > 0.0);
+        let atoms = events.iter().filter(|event| event.1);
+        let atoms = atoms
+            .map(|event| Atom { value: self.frame.outward(event.0.at), mass: event.0.weight / total })
+            .collect();
+        let blocks = events.into_iter().filter(|event| !event.1).map(|event| event.0).collect();
+        // With any unit, a named law takes wide blocks by their probability.
+        let unit =
+            (self.rounding.unit() / self.frame.scale).max(if detail == Detail::Cells { 1e-12 } else { 0.0 });
+        (Data { sealed, ..Data::new(blocks, self.support, unit, self.frame) }, atoms)
+    }
+
+    /// The intervals' weight in each fine cell, and the weight that is worth one exact row. Rows whose
+    /// intervals straddle the quartiles tell less about them.
+    fn shared_out(&self, masses: &[f64]) -> (Vec<f64>, f64) {
+        let levels = cumulate(masses.iter().copied());
+        let quartiles = [0.25, 0.5, 0.75]
+            .map(|p| self.cuts[self.cuts[..self.cuts.len() - 1].partition_point(|&cut| levels[cut] < p)]);
+        let (mut changes, mut lost) = (vec![0.0; levels.len()], 0.0);
+        let mut covered = vec![0; levels.len()];
+        for set in &self.intervals {
+            let mass = levels[set.end] - levels[set.first];
+            (changes[set.first], changes[set.end]) =
+                (changes[set.first] + set.weight / mass, changes[set.end] - set.weight / mass);
+            (covered[set.first], covered[set.end]) = (covered[set.first] + 1, covered[set.end] - 1);
+            for cut in quartiles.into_iter().filter(|&cut| set.first < cut && cut < set.end) {
+                let below = (levels[cut] - levels[set.first]) / mass;
+                lost += set.weight * below * (1.0 - below)
+                    / (3.0 * (levels[cut] * (1.0 - levels[cut])).max(0.05));
+            }
+        }
+        let (mut rate, mut open) = (0.0, 0);
+        let fill = |cell: usize| {
+            open += covered[cell];
+            rate = if open > 0 { rate + changes[cell] } else { 0.0 };
+            rate.max(0.0) * masses[cell]
+        };
+        ((0..masses.len()).map(fill).collect(), self.row_weight / (1.0 - lost).max(0.2))
+    }
+
+    /// The stretches of fine cells whose weight must be kept: those between cuts that no interval
+    /// straddles, or for a named law between any cuts.
+    fn runs(&self, detail: Detail) -> Vec<Range<usize>> {
+        let (mut ends, mut sets, mut reach) = (vec![0], self.intervals.iter().peekable(), 0);
+        for &cut in self.cuts.iter().filter(|&&cut| cut > 0) {
+            while let Some(set) = sets.next_if(|set| set.first < cut) {
+                reach = reach.max(set.end);
+            }
+            ends.extend((reach <= cut || detail == Detail::Cells).then_some(cut));
+        }
+        ends.windows(2).map(|pair| pair[0]..pair[1]).collect()
+    }
+
+    /// The exact blocks in some fine cells. A point on an edge counts below it, but a limit's own value above.
+    fn exact_in(&self, cells: Range<usize>) -> Range<usize> {
+        let passed = |edge: usize| {
+            let is_limit = self.is_open_below && edge == self.cuts[0] && self.cuts.len() > 1;
+            self.exact.partition_point(|(block, _)| {
+                block.at < self.edges[edge] || block.at == self.edges[edge] && !is_limit
+            })
+        };
+        passed(cells.start)..passed(cells.end)
+    }
+
+    /// Adds the `fills` of a `run` of cells to the `events`, which start with the exact ones, in whole rows.
+    fn add_fill(
+        &self,
+        run: Range<usize>,
+        fills: &[f64],
+        row_weight: f64,
+        detail: Detail,
+        events: &mut Vec<(Block, bool)>,
+    ) {
+        let sums = cumulate(fills[run.clone()].iter().copied());
+        let total = sums[run.len()];
+        if total <= 0.0 {
+            return;
+        }
+        let rows = (total / row_weight + 0.501).clamp(1.0, 2e9).floor();
+        let rank = |offset: usize| (sums[offset] / total * rows + 0.501).min(rows) as u32;
+        let place = |rank: f64| interpolate(&sums, &self.edges[run.start..], rank / rows * total);
+        if detail == Detail::Cells && self.exact_in(run.clone()).is_empty() {
+            let lo = if run.start == 0 && self.is_open_below && self.edges[0] < self.frame.inward(0.0) {
+                self.support.0
+            } else {
+                self.edges[run.start]
+            };
+            let hi = if run.end == fills.len() { self.support.1 } else { self.edges[run.end] };
+            return events
+                .push((Block { lo, hi, ..Block::point(place(0.5 * rows), total, rows as u32) }, false));
+        }
+        for (offset, cell) in run.clone().enumerate() {
+            let (first, count) = (rank(offset), rank(offset + 1) - rank(offset));
+            let (weight, own) = (total * f64::from(count) / rows, self.exact_in(cell..cell + 1));
+            let (lo, hi) = (self.edges[cell], self.edges[cell + 1]);
+            let hosts = own.clone().filter(|&index| !self.exact[index].1).count() as u32;
+            if hosts > 0 {
+                for (event, host) in events[own].iter_mut().filter(|event| !event.1).zip(0..) {
+                    let more = (count + host) / hosts;
+                    event.0 = Block {
+                        weight: event.0.weight + weight / f64::from(hosts),
+                        rows: event.0.rows + more,
+                        units: event.0.units + more,
+                        ..event.0
+                    };
+                }
+            } else if count > 2 {
+                events.push((Block { lo, hi, ..Block::point(midpoint(lo, hi), weight, count) }, false));
+            } else {
+                let inside = |rank: u32| {
+                    place(f64::from(rank) + 0.5)
+                        .clamp(lo + 1e-3 * (hi - lo), hi - 1e-3 * f64::from(first + count - rank) * (hi - lo))
+                };
+                events.extend(
+                    (first..first + count).map(|rank| (Block::point(inside(rank), total / rows, 1), false)),
+                );
+            }
+        }
+    }
+
+    /// Gives the sorted `events` their product-limit weights, and returns the mass left beyond them.
+    fn product_limit(&self, events: &mut [(Block, bool)]) -> f64 {
+        if self.censored.is_empty() && self.entries.is_empty() {
+            return 0.0;
+        }
+        // A row that leaves at an event's own time was at risk of it, and one that enters then was not.
+        let times: Vec<f64> =
+            events.iter().map(|event| event.0.at - 1e-12 * event.0.at.abs().max(1.0)).collect();
+        let from = |blocks: &[Block]| {
+            let total: f64 = blocks.iter().map(|block| block.weight).sum();
+            match blocks.is_empty() {
+                true => vec![0.0; times.len()],
+                false => Data::new(blocks.to_vec(), self.support, 0.0, self.frame)
+                    .cdf(&times)
+                    .iter()
+                    .map(|level| total * (1.0 - level))
+                    .collect(),
+            }
+        };
+        let (censored, waiting) = (from(&self.censored), from(&self.entries));
+        let (later, mut left) = (cumulate(events.iter().rev().map(|event| event.0.weight)), 1.0);
+        for (index, (event, _)) in events.iter_mut().enumerate() {
+            let at_risk = later[times.len() - index] + censored[index] - waiting[index];
+            // The death of a lone early entrant must not end the curve while others are still to come.
+            let least = event.weight + if waiting[index] > 1e-12 { 4.0 * self.row_weight } else { 0.0 };
+            event.weight *= left / at_risk.max(least);
+            left -= event.weight;
+        }
+        left
+    }
+}
