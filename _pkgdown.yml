@@ -6,6 +6,7 @@ reference:
     contents:
       - vfoldrobust-package
       - vfold_density
+      - vfold_data
       - bw.vfold
       - vfold_breaks
       - vfold_scores

@@ -7,7 +7,8 @@ print.vfold_density <- function(x, digits = 4, ...) {
   facts <- fit_facts(check_fit(x))
   cat("Density estimate of ", x$data.name, " (", format_count(x$n), " values)\n", sep = "")
   say("Recorded:", describe_censoring(x))
-  say("Mean:", describe_moments(facts, x$template, digits))
+  guess <- if (any(is.finite(seen_range(x)))) ", resting on the unseen part"
+  say("Mean:", paste0(describe_moments(facts, x$template, digits), guess))
   say("Quartiles:", toString(format_values(facts$quartiles, x$template, digits)))
   say(if (length(facts$modes$mass) == 1L) "Mode:" else "Modes:", describe_modes(facts, x$template, digits))
   say("Rounding:", describe_rounding(x, diff(facts$quartiles[-2L]), digits))

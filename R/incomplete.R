@@ -1,5 +1,55 @@
 # Censored, truncated and binned data, as a set for each row: from `x` to `uppers`, seen after `entries`.
 
+#' Censored, binned and periodic data
+#'
+#' Beside plain values, [vfold_density()] and [vfold_scores()] take data that were recorded only in part,
+#' and data on a circle. Summaries, intervals and plots work on all of them.
+#'
+#' | `x` | Read as |
+#' |---|---|
+#' | `Surv(time, event)`; types `"left"`, `"interval"` and `"interval2"` | censored values |
+#' | `Surv(entry, exit, event)` | right-censored, and seen only because it outlived `entry` |
+#' | a result of [hist()] or [cut()], or a table of the latter | counts in bins |
+#' | an `"interval2"` `Surv`, with `counts` | counts in bins, which may be unequal or open-ended |
+#' | any values, with `period`; a `circular` object | points on a circle |
+#'
+#' @section Censored and binned data:
+#' Censoring and entry must not depend on the value. With late entry, the fit is the law among those who
+#' outlive the first entry. If no number is negative, a value below a limit is taken to be positive.
+#'
+#' Past the last follow-up, under a detection limit and in an open-ended bin, the data say only how much
+#' mass there is. `print()` reports that part, plots mark it, and bands widen there. A mean or quantile that
+#' rests on it comes with a warning of class `vfoldrobust_warning_unseen`. `fit$seen` holds its limits.
+#'
+#' The labels of `cut()` are rounded to three digits, and are all that is known of its edges. Give it a
+#' larger `dig.lab` unless your edges are that short.
+#'
+#' @section Periodic data:
+#' Values outside the period wrap round, in the data and in questions to the fit. The curve and its slope
+#' meet at the ends. The distribution function and quantiles count from the lower end. The mean is the mean
+#' direction, and the standard deviation is the circular one. A piece of a highest-density region that runs
+#' through the ends has a `lower` above its `upper`. Results are plain numbers, in the units of the data.
+#'
+#' @section What is refused:
+#' None of these data can go to [bw.vfold()], [vfold_breaks()] or [est_custom()], nor with `folds` or a rule
+#' in `bw`. Histogram families take neither intervals nor a period. `period` goes with neither `bounds` nor
+#' censoring.
+#'
+#' @name vfold_data
+#' @inherit density_loss references
+#' @seealso `vignette("incomplete")`
+#' @examples
+#' plot(vfold_density(hist(precip, plot = FALSE)))
+#'
+#' set.seed(1)
+#' hours <- rnorm(300, 23, 2.5)
+#' vfold_density(hours, period = 24)
+#' @examplesIf requireNamespace("survival", quietly = TRUE)
+#' lifetimes <- vfold_density(with(survival::lung, survival::Surv(time, status)))
+#' plot(lifetimes, band = TRUE)
+#' quantile(lifetimes, 0.5, interval = "confidence")
+NULL
+
 # The rows of `x` with their sets, or NULL if it holds plain values.
 as_sets <- function(x, name = "x") {
   if (inherits(x, "Surv")) {
@@ -114,35 +164,5 @@ check_families <- function(specs, request) {
     if (has_steps && (!is.null(request$period) || count_sets(request)[["in intervals"]] > 0)) {
       refuse_unless_plain(request, paste0("`est_", spec$family, "()`"), "Choose a smooth family.")
     }
-  }
-}
-
-# The share of a fit below and above what the data show.
-unseen_masses <- function(fit) {
-  seen <- seen_range(fit)
-  if (all(is.infinite(seen))) c(0, 0) else c(pvfold(seen[1L], fit), pvfold(seen[2L], fit, lower.tail = FALSE))
-}
-
-seen_range <- function(fit) {
-  if (is.null(fit$seen)) c(-Inf, Inf) else fit$seen
-}
-
-describe_unseen <- function(fit, digits = 4) {
-  sides <- which(is.finite(seen_range(fit)))
-  sprintf(
-    "%s of the mass lies %s %s, where the curve is a guess", format_share(unseen_masses(fit)[sides]),
-    c("below", "above")[sides], format_values(seen_range(fit)[sides], fit$template, digits)
-  )
-}
-
-warn_unseen <- function(fit, what, remedy) {
-  warn("unseen", what, " rests on what the data do not show: ", toString(describe_unseen(fit)), ". ", remedy)
-}
-
-# The `quantiles` are not even computed unless the fit has an unseen part.
-check_seen <- function(quantiles, fit) {
-  seen <- seen_range(fit)
-  if (any(is.finite(seen)) && any(quantiles < seen[1L] | quantiles > seen[2L], na.rm = TRUE)) {
-    warn_unseen(fit, "A quantile", "`quantile(interval = \"confidence\")` gives what the data allow.")
   }
 }

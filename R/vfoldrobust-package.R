@@ -3,6 +3,7 @@
 #' | To | Use |
 #' |---|---|
 #' | get the best density estimate, with no tuning | [vfold_density()] |
+#' | fit censored, binned or periodic data | [vfold_data] |
 #' | choose a bandwidth for [density()] | [bw.vfold()] |
 #' | choose the breaks for [hist()] | [vfold_breaks()] |
 #' | draw densities by group in ggplot2 | [geom_vfold()] |

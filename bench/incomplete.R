@@ -37,7 +37,8 @@ designs <- list(
   `left-censored` = function(x, truth) {
     limit <- quantile_of(truth, 0.25)
     peer <- function() old_logspline(uncensored = x[x > limit], left = rep(limit, sum(x <= limit)))
-    list(x = survival::Surv(pmax(x, limit), x > limit, type = "left"), peers = list(peer), range = c(limit, Inf))
+    recorded <- survival::Surv(pmax(x, limit), x > limit, type = "left")
+    list(x = recorded, peers = list(peer), range = c(limit, Inf))
   },
   `interval-censored` = function(x, truth) {
     gaps <- diff(quantile_of(truth, c(0.1, 0.9))) / 5 * stats::runif(length(x), 0.5, 1.5)
@@ -54,8 +55,10 @@ designs <- list(
       function(q) through(pmin(pmax(q, 0), 1.5 * edges[13]))
     }
     bins <- rep(1:12, counts[1:12])
-    peer <- function() old_logspline(interval = cbind(edges[bins], edges[bins + 1]), right = rep(edges[13], counts[13]))
-    list(x = interval2(edges, c(edges[-1], NA)), counts = counts, peers = list(spline, peer), range = edges[c(1, 13)])
+    top <- rep(edges[13], counts[13])
+    peer <- function() old_logspline(interval = cbind(edges[bins], edges[bins + 1]), right = top)
+    recorded <- interval2(edges, c(edges[-1], NA))
+    list(x = recorded, counts = counts, peers = list(spline, peer), range = edges[c(1, 13)])
   }
 )
 
@@ -63,9 +66,7 @@ hellinger <- function(cdf, truth, edges) {
   1 - sum(sqrt(pmax(diff(c(0, cdf(edges), 1)), 0) * diff(c(0, truth$p(edges), 1))))
 }
 
-faults <- function(fit, truth, grid) {
-  heights <- dvfold(grid, fit)
-  true <- truth$d(grid)
+faults <- function(heights, true) {
   100 * c(rough = looks_rough(heights, true), `false peak` = peak_count(heights) > peak_count(true))
 }
 
@@ -83,12 +84,15 @@ on_line <- function(truth, design, n) {
     edges <- grid[grid >= max(case$range[1], -Inf) & grid <= min(case$range[2], Inf)]
     fit <- vfold_density(case$x, counts = case$counts)
     peer_loss <- function(peer) tryCatch(hellinger(peer(), truth, edges), error = function(error) NA)
-    c(hellinger(function(q) pvfold(q, fit), truth, edges), faults(fit, truth, edges), sapply(case$peers, peer_loss))
+    own <- hellinger(function(q) pvfold(q, fit), truth, edges)
+    c(own, faults(dvfold(edges, fit), truth$d(edges)), sapply(case$peers, peer_loss))
   }))
 }
 
 # Densities on 24 hours, up to a constant.
-bump <- function(at, sharpness) function(x) exp(sharpness * (cospi((x - at) / 12) - 1)) / besselI(sharpness, 0, TRUE)
+bump <- function(at, sharpness) {
+  function(x) exp(sharpness * (cospi((x - at) / 12) - 1)) / besselI(sharpness, 0, TRUE)
+}
 circles <- list(
   `von Mises` = bump(23, 2), gentle = bump(6, 0.5), sharp = bump(1, 20),
   skewed = function(x) bump(2, 2)(x) * (1 + 0.9 * sinpi((x - 2) / 12)),
@@ -100,8 +104,6 @@ on_circle <- function(density, n) {
   grid <- seq(0, 24, length.out = 1001)
   masses <- function(heights) proportions(heights[-1] + heights[-1001])
   true <- masses(density(grid))
-  truth <- list(d = function(x) density(x) / mean(density(grid[-1])) / 24)
-  from_lowest <- (grid + grid[which.min(density(grid))]) %% 24
   summarised(sapply(seq_len(reps), function(rep) {
     set.seed(rep + n)
     x <- grid[sample(1000, n, TRUE, true)] + stats::runif(n, 0, 0.024)
@@ -110,7 +112,8 @@ on_circle <- function(density, n) {
     bw <- suppressWarnings(circular::bw.cv.ml.circular(angles, upper = 300))
     peer <- circular::density.circular(angles, circular::circular(grid * pi / 12), bw)$y
     losses <- sapply(list(diff(pvfold(grid, fit)), masses(peer)), function(mass) 1 - sum(sqrt(mass * true)))
-    c(losses[1], faults(fit, truth, from_lowest), losses[2])
+    from_lowest <- function(heights) c(heights, heights)[which.min(heights) + 0:999]
+    c(losses[1], faults(from_lowest(dvfold(grid[-1], fit)), from_lowest(true / 0.024)), losses[2])
   }))
 }
 

@@ -12,6 +12,7 @@ Chooses a kernel bandwidth, the breaks of a histogram, or a whole density estima
 \tabular{ll}{
    To \tab Use \cr
    get the best density estimate, with no tuning \tab \code{\link[=vfold_density]{vfold_density()}} \cr
+   fit censored, binned or periodic data \tab \link{vfold_data} \cr
    choose a bandwidth for \code{\link[=density]{density()}} \tab \code{\link[=bw.vfold]{bw.vfold()}} \cr
    choose the breaks for \code{\link[=hist]{hist()}} \tab \code{\link[=vfold_breaks]{vfold_breaks()}} \cr
    draw densities by group in ggplot2 \tab \code{\link[=geom_vfold]{geom_vfold()}} \cr

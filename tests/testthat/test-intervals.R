@@ -41,7 +41,7 @@ test_that("bands cover the truth, and allow for a wrong law", {
   truth <- 0.4 * dnorm(points, -1.5, 0.7) + 0.6 * dnorm(points, 1.5, 0.7)
   for (candidates in list(est_auto(), est_parametric("normal"))) {
     covered <- function(seed) covers(band(vfold_density(two_hills(300, seed), candidates), points), truth)
-    expect_gte(mean(sapply(1:30, covered)), 0.9)
+    expect_gte(mean(sapply(1:90, covered)), 0.9)
   }
   expect_lt(mean(widths(band(fit, points)) / truth), 0.7)
 })

@@ -1,6 +1,7 @@
 //! The families of estimators. Each turns a training set into laws, and knows no criterion.
 
 pub mod custom;
+pub mod harmonics;
 pub mod histogram;
 pub mod irregular;
 pub mod kernel;

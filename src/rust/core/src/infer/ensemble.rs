@@ -78,6 +78,7 @@ impl Ensemble {
 
     /// The root of a function's best guess at each point, and rows whose squares sum to its variance.
     pub fn roots(&self, function: Function, points: &[f64]) -> (Array1<f64>, Array2<f64>) {
+        let base = roots_of(&self.base, function, points);
         let (mut shift, mut rows) = self.departures(&self.tilts, function, points);
         rows.push_row((&shift * SHIFT_DOUBT).view()).expect("the lengths agree");
         // A half may have a needle of its own, so a curve's variance is pooled with its neighbours'.
@@ -88,12 +89,15 @@ impl Ensemble {
             let scaling = (weight(step) / total).sqrt();
             let near: Vec<f64> = points.iter().map(|&point| self.neighbour(point, step)).collect();
             let (bias, errors) = self.departures(&self.halves, function, &near);
+            // Nothing is lent across an edge.
+            let scaling =
+                (2.0 * &base / roots_of(&self.base, function, &near)).mapv(|ratio| scaling * ratio.min(1.0));
             // The whole sample has part of the bias that halving it adds.
-            shift.scaled_add(-BIAS_SHARE * weight(step) / total, &bias);
-            rows.append(Axis(0), (errors * scaling).view()).expect("the lengths agree");
+            shift -= &(BIAS_SHARE * &bias * scaling.pow2());
+            rows.append(Axis(0), (errors * &scaling).view()).expect("the lengths agree");
             rows.push_row((bias * scaling * SHIFT_DOUBT).view()).expect("the lengths agree");
         }
-        (roots_of(&self.base, function, points) + shift, rows)
+        (base + shift, rows)
     }
 
     /// How far the roots of some `laws` lie from the fit's on average, and their scaled deviations from that.
@@ -109,6 +113,15 @@ impl Ensemble {
                     },
                 ),
             );
+        }
+        // One law's needle must not show in the band.
+        for mut column in rows.columns_mut() {
+            let most = 3.0
+                * order_statistic(
+                    &mut column.iter().map(|error: &f64| error.abs()).collect::<Vec<f64>>(),
+                    0.8,
+                );
+            column.mapv_inplace(|error| error.clamp(-most, most));
         }
         let mean = rows.mean_axis(Axis(0)).expect("there are laws");
         rows -= &mean;

@@ -14,12 +14,29 @@ const ARCS: usize = 360;
 /// density at the cut is the mean one. The second was set on the densities of `bench/incomplete.R`.
 const SMOOTHING: f64 = 0.06;
 const TAPER: f64 = 0.06;
+const LEAST_TAPER: f64 = 0.005;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub struct Circle {
     /// In the user's units, as is the point of the circle that lies at 0 on the line.
     pub period: Support,
     pub centre: f64,
+}
+
+/// In working units, the turn that most values lie in, and the scale of the taper at its two ends.
+#[derive(Debug, Clone, Copy)]
+pub struct Winding {
+    pub start: f64,
+    pub length: f64,
+    pub taper: f64,
+}
+
+impl Winding {
+    /// The logarithm of the chance that a value at this place on the circle is put at `point`.
+    pub fn log_share(&self, point: f64) -> f64 {
+        let outside = (self.start - point).max(point - self.start - self.length) / self.taper;
+        -outside.max(0.0) - (-outside.abs()).exp().ln_1p()
+    }
 }
 
 impl Circle {
@@ -41,12 +58,11 @@ impl Circle {
         blocks.sort_by(|a, b| a.at.total_cmp(&b.at));
         let mut unrolled = Vec::with_capacity(blocks.len() + 64);
         // Whole rows go round, as many as are due so far, which adds less noise than chance would.
-        let mut due = 0.5;
+        let (mut due, taper) = (0.5, length * (TAPER * height.sqrt()).max(LEAST_TAPER));
         for block in blocks {
             let (turn, distance) =
                 if block.at < 0.5 * length { (length, block.at) } else { (-length, length - block.at) };
-            due +=
-                f64::from(block.rows) / (1.0 + (distance / length / (TAPER * height.sqrt()).max(1e-9)).exp());
+            due += f64::from(block.rows) / (1.0 + (distance / taper).exp());
             let moved = (due as u32).min(block.rows);
             due -= f64::from(moved);
             let parts = [(block.rows - moved, 0.0), (moved, turn)].into_iter().filter(|part| part.0 > 0);
@@ -64,7 +80,14 @@ impl Circle {
             end = block.hi;
         }
         let circle = Self { period, centre: period.0 + (cut + middle - period.0).rem_euclid(length) };
-        (circle, Data::in_own_frame(unrolled, WHOLE_LINE, data.unit * data.frame.scale))
+        let mut data = Data::in_own_frame(unrolled, WHOLE_LINE, data.unit * data.frame.scale);
+        let frame = data.frame;
+        data.winding = Some(Winding {
+            start: frame.inward(-middle),
+            length: length / frame.scale,
+            taper: taper / frame.scale,
+        });
+        (circle, data)
     }
 }
 

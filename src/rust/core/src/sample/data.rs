@@ -161,6 +161,8 @@ pub struct Data {
     pub frame: Frame,
     /// Sorted cells inside which the blocks were filled in. No criterion may look into them.
     pub sealed: Vec<(f64, f64)>,
+    /// How the data were unrolled, if they come from a circle.
+    pub winding: Option<super::Winding>,
     pub(super) detail: OnceLock<f64>,
 }
 
@@ -172,7 +174,17 @@ impl Data {
         before.iter_mut().for_each(|weight| *weight *= scaling);
         blocks.iter_mut().for_each(|block| block.weight *= scaling);
         let size = blocks.iter().map(Block::noise).sum::<f64>().recip();
-        Self { blocks, before, size, support, unit, frame, sealed: Vec::new(), detail: OnceLock::new() }
+        Self {
+            blocks,
+            before,
+            size,
+            support,
+            unit,
+            frame,
+            sealed: Vec::new(),
+            winding: None,
+            detail: OnceLock::new(),
+        }
     }
 
     /// From blocks, bounds and a recording unit that are in the user's units.
@@ -200,7 +212,7 @@ impl Data {
 
     /// Other blocks, in the same setting.
     pub fn with_blocks(&self, blocks: Vec<Block>) -> Self {
-        Self::new(blocks, self.support, self.unit, self.frame)
+        Self { winding: self.winding, ..Self::new(blocks, self.support, self.unit, self.frame) }
     }
 
     pub fn min(&self) -> f64 {

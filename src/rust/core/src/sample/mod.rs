@@ -17,7 +17,7 @@ mod rows;
 mod side;
 mod tables;
 
-pub use circle::Circle;
+pub use circle::{Circle, Winding};
 pub use data::{Block, Data, Frame, Support, WHOLE_LINE, effective_count};
 pub use heaps::Heap;
 pub use noise::RELATIVE_NOISE;

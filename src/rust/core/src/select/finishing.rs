@@ -66,8 +66,8 @@ pub(super) fn self_consistent(
     refit: impl Fn(&Data) -> Result<Option<BoxedLaw>>,
 ) -> Result<BoxedLaw> {
     let mut levels = law.cdf(&records.edges);
-    for _ in 0..if records.overlaps() { 60 } else { 2 } {
-        let Some(next) = refit(&records.completed(&levels, Detail::Cells).0)? else { break };
+    for _ in 0..200 {
+        let Some(next) = refit(&records.completed(&levels, Detail::Likelihood).0)? else { break };
         let before = std::mem::replace(&mut levels, next.cdf(&records.edges));
         law = next;
         if before.iter().zip(&levels).all(|(a, b)| (a - b).abs() < 1e-5) {

@@ -1,6 +1,7 @@
 //! From records and a pilot law to a weighted sample.
 
 use super::Records;
+use super::follow_up::LEAST_FOLLOWED;
 use crate::numeric::{cumulate, interpolate, midpoint};
 use crate::sample::{Atom, Block, Data};
 use std::ops::Range;
@@ -9,8 +10,20 @@ use std::ops::Range;
 pub enum Detail {
     /// A block for each recorded cell, which may be endless. Only a named law can take these.
     Cells,
+    /// The same, with every censored row shared out, so that EM leads to the greatest likelihood.
+    Likelihood,
+    /// `Cells`, but with the endless cells filled in.
+    Bins,
+    /// And the one that starts at a bound, where a density may fall steeply.
+    InnerBins,
     /// Narrow blocks and points, placed as the pilot would.
     Fine,
+}
+
+struct Piece {
+    lo: f64,
+    hi: f64,
+    fill: f64,
 }
 
 impl Records {
@@ -22,7 +35,10 @@ impl Records {
         } else {
             midpoint(first, last)
         };
-        self.edges.iter().map(|edge| 0.5 + 0.5 * (edge - centre) / (edge - centre).hypot(2.0)).collect()
+        self.edges
+            .iter()
+            .map(|edge| 0.5 + 0.5 * (edge - centre) / (edge - centre).hypot(1.5 * self.spread))
+            .collect()
     }
 
     /// The mass of each fine cell. None is quite empty, so that every set can be shared out.
@@ -43,13 +59,22 @@ impl Records {
     /// The continuous part and the atoms.
     pub fn completed(&self, levels: &[f64], detail: Detail) -> (Data, Vec<Atom>) {
         let masses = self.masses(levels);
-        let (fills, row_weight) = self.shared_out(&masses);
-        let mut events = self.exact.clone();
-        let mut sealed = Vec::new();
+        let (mut fills, row_weight) = self.shared_out(&masses);
+        let least_followed = match detail {
+            Detail::Cells => 0.0,
+            Detail::Likelihood => f64::INFINITY,
+            _ => LEAST_FOLLOWED,
+        };
+        let mut censored = self.share_out_latest(&masses, least_followed, &mut fills);
+        if !self.entries.is_empty() && detail != Detail::Cells {
+            censored.extend(self.add_early_rows(&masses, &mut fills));
+            censored.sort_by(|a, b| a.at.total_cmp(&b.at));
+        }
+        let (mut events, mut sealed) = (self.exact.clone(), Vec::new());
         for run in self.runs(detail) {
-            let span = (self.edges[run.start], self.edges[run.end]);
-            let known = events.len();
+            let (known, is_tail) = (events.len(), run.end == masses.len());
             self.add_fill(run.clone(), &fills, row_weight, detail, &mut events);
+            let span = (self.edges[run.start], if is_tail { self.support.1 } else { self.edges[run.end] });
             let is_one_cell = self.cuts.partition_point(|&cut| cut <= run.start)
                 == self.cuts.partition_point(|&cut| cut < run.end);
             sealed.extend(
@@ -57,21 +82,7 @@ impl Records {
             );
         }
         events.sort_by(|a, b| a.0.at.total_cmp(&b.0.at));
-        let left = self.product_limit(&mut events);
-        let tail = self.cuts[self.cuts.len() - 1]..masses.len();
-        if left > 1e-9 && !tail.is_empty() {
-            // Each filled row weighs as much as a seen one usually does.
-            let usual = events.iter().map(|event| event.0.noise()).sum::<f64>() / (1.0 - left);
-            let scaling = left / masses[tail.clone()].iter().sum::<f64>();
-            sealed.push((self.edges[tail.start], self.support.1));
-            self.add_fill(
-                tail,
-                &masses.iter().map(|mass| mass * scaling).collect::<Vec<f64>>(),
-                usual,
-                detail,
-                &mut events,
-            );
-        }
+        self.product_limit(&mut events, &censored);
         if self.is_open_below
             && let Some(first) = sealed.first_mut().filter(|first| first.0 == self.edges[0])
         {
@@ -85,8 +96,8 @@ impl Records {
             .collect();
         let blocks = events.into_iter().filter(|event| !event.1).map(|event| event.0).collect();
         // With any unit, a named law takes wide blocks by their probability.
-        let unit =
-            (self.rounding.unit() / self.frame.scale).max(if detail == Detail::Cells { 1e-12 } else { 0.0 });
+        let unit = (self.rounding.unit() / self.frame.scale)
+            .max(if matches!(detail, Detail::Cells | Detail::Likelihood) { 1e-12 } else { 0.0 });
         (Data { sealed, ..Data::new(blocks, self.support, unit, self.frame) }, atoms)
     }
 
@@ -126,8 +137,10 @@ impl Records {
             while let Some(set) = sets.next_if(|set| set.first < cut) {
                 reach = reach.max(set.end);
             }
-            ends.extend((reach <= cut || detail == Detail::Cells).then_some(cut));
+            ends.extend((reach <= cut || detail != Detail::Fine).then_some(cut));
         }
+        ends.push(self.edges.len() - 1);
+        ends.dedup();
         ends.windows(2).map(|pair| pair[0]..pair[1]).collect()
     }
 
@@ -151,15 +164,31 @@ impl Records {
         detail: Detail,
         events: &mut Vec<(Block, bool)>,
     ) {
-        let sums = cumulate(fills[run.clone()].iter().copied());
-        let total = sums[run.len()];
+        let pieces: Vec<Piece> =
+            run.clone().flat_map(|cell| self.beside_exact(cell, fills[cell], row_weight, events)).collect();
+        let sums = cumulate(pieces.iter().map(|piece| piece.fill));
+        let total = sums[pieces.len()];
         if total <= 0.0 {
             return;
         }
         let rows = (total / row_weight + 0.501).clamp(1.0, 2e9).floor();
         let rank = |offset: usize| (sums[offset] / total * rows + 0.501).min(rows) as u32;
-        let place = |rank: f64| interpolate(&sums, &self.edges[run.start..], rank / rows * total);
-        if detail == Detail::Cells && self.exact_in(run.clone()).is_empty() {
+        let place = |rank: f64| {
+            let offset = sums[1..pieces.len()].partition_point(|&sum| sum < rank / rows * total);
+            interpolate(
+                &sums[offset..offset + 2],
+                &[pieces[offset].lo, pieces[offset].hi],
+                rank / rows * total,
+            )
+        };
+        let is_endless = run.start == 0 && self.is_open_below || run.end == fills.len();
+        let is_whole = match detail {
+            Detail::Cells | Detail::Likelihood => true,
+            Detail::Bins => !is_endless,
+            Detail::InnerBins => !is_endless && run.start > 0,
+            Detail::Fine => false,
+        };
+        if is_whole && self.exact_in(run.clone()).is_empty() {
             let lo = if run.start == 0 && self.is_open_below && self.edges[0] < self.frame.inward(0.0) {
                 self.support.0
             } else {
@@ -169,22 +198,10 @@ impl Records {
             return events
                 .push((Block { lo, hi, ..Block::point(place(0.5 * rows), total, rows as u32) }, false));
         }
-        for (offset, cell) in run.clone().enumerate() {
+        for (offset, &Piece { lo, hi, .. }) in pieces.iter().enumerate() {
             let (first, count) = (rank(offset), rank(offset + 1) - rank(offset));
-            let (weight, own) = (total * f64::from(count) / rows, self.exact_in(cell..cell + 1));
-            let (lo, hi) = (self.edges[cell], self.edges[cell + 1]);
-            let hosts = own.clone().filter(|&index| !self.exact[index].1).count() as u32;
-            if hosts > 0 {
-                for (event, host) in events[own].iter_mut().filter(|event| !event.1).zip(0..) {
-                    let more = (count + host) / hosts;
-                    event.0 = Block {
-                        weight: event.0.weight + weight / f64::from(hosts),
-                        rows: event.0.rows + more,
-                        units: event.0.units + more,
-                        ..event.0
-                    };
-                }
-            } else if count > 2 {
+            let weight = total * f64::from(count) / rows;
+            if count > 2 {
                 events.push((Block { lo, hi, ..Block::point(midpoint(lo, hi), weight, count) }, false));
             } else {
                 let inside = |rank: u32| {
@@ -198,34 +215,39 @@ impl Records {
         }
     }
 
-    /// Gives the sorted `events` their product-limit weights, and returns the mass left beyond them.
-    fn product_limit(&self, events: &mut [(Block, bool)]) -> f64 {
-        if self.censored.is_empty() && self.entries.is_empty() {
-            return 0.0;
+    /// Gives part of a cell's `fill` to its exact values, and returns the rest on the stretches between them.
+    /// A point takes at most a row's weight, and no more rows, since folds would part those as copies.
+    fn beside_exact(
+        &self,
+        cell: usize,
+        fill: f64,
+        row_weight: f64,
+        events: &mut [(Block, bool)],
+    ) -> Vec<Piece> {
+        let (lo, hi) = (self.edges[cell], self.edges[cell + 1]);
+        if fill <= 0.0 {
+            return Vec::new();
         }
-        // A row that leaves at an event's own time was at risk of it, and one that enters then was not.
-        let times: Vec<f64> =
-            events.iter().map(|event| event.0.at - 1e-12 * event.0.at.abs().max(1.0)).collect();
-        let from = |blocks: &[Block]| {
-            let total: f64 = blocks.iter().map(|block| block.weight).sum();
-            match blocks.is_empty() {
-                true => vec![0.0; times.len()],
-                false => Data::new(blocks.to_vec(), self.support, 0.0, self.frame)
-                    .cdf(&times)
-                    .iter()
-                    .map(|level| total * (1.0 - level))
-                    .collect(),
-            }
-        };
-        let (censored, waiting) = (from(&self.censored), from(&self.entries));
-        let (later, mut left) = (cumulate(events.iter().rev().map(|event| event.0.weight)), 1.0);
-        for (index, (event, _)) in events.iter_mut().enumerate() {
-            let at_risk = later[times.len() - index] + censored[index] - waiting[index];
-            // The death of a lone early entrant must not end the curve while others are still to come.
-            let least = event.weight + if waiting[index] > 1e-12 { 4.0 * self.row_weight } else { 0.0 };
-            event.weight *= left / at_risk.max(least);
-            left -= event.weight;
+        let mut hosts: Vec<&mut Block> = events[self.exact_in(cell..cell + 1)]
+            .iter_mut()
+            .filter(|event| !event.1)
+            .map(|event| &mut event.0)
+            .collect();
+        let (count, covered) = (hosts.len() as f64, hosts.iter().map(|host| host.width()).sum::<f64>());
+        let taken = (count * row_weight).max(fill * covered / (hi - lo)).min(fill);
+        for host in &mut hosts {
+            let more = if host.width() > 0.0 { (taken / count / row_weight + 0.501) as u32 } else { 0 };
+            (host.weight, host.rows, host.units) =
+                (host.weight + taken / count, host.rows + more, host.units + more);
         }
-        left
+        let ends: Vec<f64> =
+            [lo].into_iter().chain(hosts.iter().flat_map(|host| [host.lo, host.hi])).chain([hi]).collect();
+        let gaps = ends.as_chunks::<2>().0.iter().filter(|gap| gap[0] < gap[1] && fill - taken > 1e-9 * fill);
+        gaps.map(|&[from, to]| Piece {
+            lo: from,
+            hi: to,
+            fill: (fill - taken) * (to - from) / (hi - lo - covered),
+        })
+        .collect()
     }
 }

@@ -5,6 +5,7 @@
 //! product-limit estimate, which needs no law.
 
 mod completion;
+mod follow_up;
 mod parts;
 
 pub use completion::Detail;
@@ -34,6 +35,7 @@ struct Interval {
 pub struct Records {
     pub frame: Frame,
     support: Support,
+    spread: f64,
     /// Sorted, each with whether it is an atom.
     exact: Vec<(Block, bool)>,
     intervals: Vec<Interval>,
@@ -79,6 +81,7 @@ impl Records {
         let mut records = Self {
             frame: all.frame,
             support: all.support,
+            spread: all.spread(),
             exact: exact.iter().map(|(block, is_atom)| (inward(block), *is_atom)).collect(),
             intervals: Vec::new(),
             edges: Vec::new(),
@@ -128,7 +131,7 @@ impl Records {
         let cuts = sorted_distinct(cuts.collect());
 
         let (first, last, spread) =
-            (cuts[0].min(all.min()).max(-FARTHEST), cuts[cuts.len() - 1], all.spread());
+            (cuts[0].min(all.min()).max(-FARTHEST), cuts[cuts.len() - 1], self.spread);
         let is_positive = all.floor().is_some_and(|floor| floor < first || !self.is_open_below);
         let least = if is_positive { self.frame.inward(0.0).min(first) } else { f64::NEG_INFINITY }
             .max(self.support.0);
@@ -152,6 +155,16 @@ impl Records {
         near.map(|pair| pair.0)
             .find(|block| block.lo < point && point < block.hi)
             .map_or(point, |block| block.clear_of((point + nudge).max(block.lo)))
+    }
+
+    pub fn has_intervals(&self) -> bool {
+        !self.intervals.is_empty()
+    }
+
+    /// How many events were seen in a `span`, if all else there was filled in for censored rows.
+    pub fn events_within(&self, span: (f64, f64)) -> Option<u32> {
+        let [first, end] = [span.0, span.1].map(|end| self.exact.partition_point(|pair| pair.0.at < end));
+        (!self.has_intervals()).then(|| self.exact[first..end].iter().map(|pair| pair.0.units).sum())
     }
 
     /// Whether any two intervals share some cells but not all.

@@ -1,7 +1,7 @@
 //! Which members are tried. The lists were picked for their risk on the columns of `bench/columns.R`.
 
 use super::features::Features;
-use super::member::Estimator::{self, BrokenSpline, FreeKnots, Mixture, Named, Penalised, Steps};
+use super::member::Estimator::{self, BrokenSpline, FreeKnots, Harmonics, Mixture, Named, Penalised, Steps};
 use super::member::Member;
 use crate::adapters::Transform::{self, Log, None as Plain, Probit, ShiftedLog, SoftLog};
 use crate::families::parametric::NamedLaw;
@@ -17,7 +17,11 @@ fn members(list: &[(Estimator, Transform)], features: Features, softened: bool) 
 
 /// The ends, one or both, at which the data stop abruptly and no bound is known.
 pub fn possible_ends(data: &Data) -> Vec<[bool; 2]> {
-    let open = Side::BOTH.map(|side| side.is_abrupt(data) && !side.is_bounded(data));
+    let open = Side::BOTH.map(|side| {
+        side.is_abrupt(data)
+            && !side.is_bounded(data)
+            && data.winding.is_none_or(|winding| winding.taper < 0.01 * winding.length)
+    });
     let mut ends = vec![[true, false], [false, true], [true, true]];
     ends.retain(|ends| ends[0] <= open[0] && ends[1] <= open[1]);
     ends
@@ -33,6 +37,9 @@ pub fn smooth(data: &Data) -> Vec<Member> {
             _ => &[(Penalised(Even), Plain)],
         };
         all.extend(members(list, Features { ends, ..Features::NONE }, true));
+    }
+    if data.winding.is_some() {
+        all.extend(members(&[(Harmonics, Plain)], Features::NONE, false));
     }
     if data.floor().is_some() {
         all.extend(on_scale(Log, [false; 2], true));

@@ -5,7 +5,7 @@ use crate::adapters::{BluntPoles, Ends, Positive, Ramps, Transform, View, Wild};
 use crate::cells::condensed;
 use crate::families::parametric::{Fitter, NamedLaw};
 use crate::families::penalised::{self, Penalty};
-use crate::families::{Purpose, irregular, logspline, mixture};
+use crate::families::{Purpose, harmonics, irregular, logspline, mixture};
 use crate::law::BoxedLaw;
 use crate::sample::{Data, Side};
 use std::borrow::Cow;
@@ -18,6 +18,7 @@ pub enum Estimator {
     FreeKnots,
     BrokenSpline,
     Steps,
+    Harmonics,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq)]
@@ -81,6 +82,7 @@ impl Member {
         let (law, has_breaks) = match self.estimator {
             Estimator::Named(name) => (Fitter::new(data).fit(name)?.boxed(data.support), true),
             Estimator::Penalised(penalty) => (penalised::self_tuned(data, penalty)?, false),
+            Estimator::Harmonics => (harmonics::self_tuned(data)?, false),
             Estimator::Mixture => (mixture::self_tuned(data)?, false),
             Estimator::FreeKnots => logspline::self_tuned(data, false, draws)?,
             Estimator::BrokenSpline => logspline::self_tuned(data, true, draws)?,
@@ -107,7 +109,10 @@ impl Member {
     pub fn family(self) -> &'static str {
         match self.estimator {
             Estimator::Named(_) => "parametric",
-            Estimator::Penalised(_) | Estimator::FreeKnots | Estimator::BrokenSpline => "logspline",
+            Estimator::Penalised(_)
+            | Estimator::FreeKnots
+            | Estimator::BrokenSpline
+            | Estimator::Harmonics => "logspline",
             Estimator::Mixture => "mixture",
             Estimator::Steps => "irregular",
         }
@@ -118,6 +123,7 @@ impl Member {
             Estimator::Named(name) => &format!("{} law", name.in_words()),
             Estimator::Penalised(Penalty::Even) => "penalised log-spline",
             Estimator::Penalised(Penalty::Adaptive) => "adaptive log-spline",
+            Estimator::Harmonics => "log-linear harmonics",
             Estimator::Mixture => "normal mixture",
             Estimator::FreeKnots => "free-knot log-spline",
             Estimator::BrokenSpline => "log-spline with breaks",

@@ -11,41 +11,84 @@ use crate::runner::Runner;
 use crate::sample::{Detail, Records};
 
 /// Between them they have the tails that lifetimes, incomes and measurements usually do.
-const LAWS: [NamedLaw; 5] =
-    [NamedLaw::Normal, NamedLaw::Lognormal, NamedLaw::Gamma, NamedLaw::Weibull, NamedLaw::Logistic];
+const LAWS: [NamedLaw; 6] = [
+    NamedLaw::Exponential,
+    NamedLaw::Normal,
+    NamedLaw::Lognormal,
+    NamedLaw::Gamma,
+    NamedLaw::Weibull,
+    NamedLaw::Logistic,
+];
+
+const SPLINE: Estimator = Estimator::Penalised(Penalty::Adaptive);
+
+/// A named law that trails a spline by this much log-likelihood is no place to start.
+const FAR_OFF: f64 = 60.0;
 
 /// Each goes on from the best named law by EM, and must gain this much log-likelihood to weigh as much.
-const FLEXIBLE: [(Estimator, Transform, f64); 2] = [
-    (Estimator::Penalised(Penalty::Adaptive), Transform::SoftLog, 3.0),
+const FLEXIBLE: [(Estimator, Transform, f64); 3] = [
+    (SPLINE, Transform::Log, 3.0),
+    (SPLINE, Transform::SoftLog, 3.0),
     (Estimator::Mixture, Transform::None, 4.0),
 ];
-const ROUNDS: usize = 6;
+
+/// EM stops once a round gains less log-likelihood than this.
+const LEAST_GAIN: f64 = 0.05;
+const MOST_ROUNDS: usize = 25;
 
 /// Its levels at the edges of the `records`: an average of a few laws, weighted by their likelihoods.
 pub fn pilot_levels(records: &Records, runner: &Runner) -> Result<Vec<f64>> {
     let scored = |levels: Vec<f64>, price: f64| (records.log_likelihood(&levels) - price, levels);
     let mut laws = vec![scored(records.vague_levels(), 1e3)];
-    for _ in 0..if records.overlaps() { 3 } else { 1 } {
+    let best = |laws: &[(f64, Vec<f64>)]| laws.iter().map(|law| law.0).fold(f64::MIN, f64::max);
+    for _ in 0..MOST_ROUNDS {
+        let before = best(&laws);
         let data = records.completed(&averaged(&laws), Detail::Cells).0;
         let fitter = Fitter::new(&data);
-        let fits =
-            LAWS.iter().filter_map(|&name| Some((fitter.fit(name)?.boxed(data.support), name.rarity())));
+        let fits = LAWS.iter().filter_map(|&name| {
+            Some((fitter.fit(name)?.boxed(data.support), name.rarity() + name.free_parameters() - 2.0))
+        });
         laws.splice(1.., fits.map(|(law, price)| scored(law.cdf(&records.edges), price)));
+        if !records.overlaps() || best(&laws) < before + LEAST_GAIN {
+            break;
+        }
+    }
+    // Where every named law is far off, its guess inside the outer cells would be hard to leave.
+    if records.has_intervals() {
+        laws.push(scored(
+            improved(records, averaged(&laws), (SPLINE, Transform::SoftLog), Detail::Bins),
+            FAR_OFF,
+        ));
     }
     let start = averaged(&laws);
     laws.extend(runner.map(FLEXIBLE.len(), 2_000_000, |index| {
         let (estimator, transform, price) = FLEXIBLE[index];
-        let (member, mut levels) =
-            (Member { estimator, transform, features: Features::NONE, softened: false }, start.clone());
-        for _ in 0..ROUNDS {
+        // The spline shares wide blocks out by itself, and would take the steps of a fill for real.
+        let detail = if estimator == SPLINE { Detail::InnerBins } else { Detail::Fine };
+        let mut law = scored(improved(records, start.clone(), (estimator, transform), detail), price);
+        for round in 1..MOST_ROUNDS {
             runner.check()?;
-            let training = Training::new(records.completed(&levels, Detail::Fine).0);
-            let Some((law, _)) = member.fit(&training, None) else { break };
-            levels = member.finished(law, &training).cdf(&records.edges);
+            let before = law.0;
+            law = scored(improved(records, law.1, (estimator, transform), detail), price);
+            if round > 1 && law.0 < before + LEAST_GAIN {
+                break;
+            }
         }
-        Ok(scored(levels, price))
+        Ok(law)
     })?);
     Ok(averaged(&laws))
+}
+
+/// One step of EM.
+fn improved(
+    records: &Records,
+    levels: Vec<f64>,
+    (estimator, transform): (Estimator, Transform),
+    detail: Detail,
+) -> Vec<f64> {
+    let member = Member { estimator, transform, features: Features::NONE, softened: false };
+    let training = Training::new(records.completed(&levels, detail).0);
+    member.fit(&training, None).map_or(levels, |fit| member.finished(fit.0, &training).cdf(&records.edges))
 }
 
 fn averaged(laws: &[(f64, Vec<f64>)]) -> Vec<f64> {
