@@ -7,6 +7,7 @@ reference:
       - vfoldrobust-package
       - vfold_density
       - vfold_data
+      - vfold_list
       - bw.vfold
       - vfold_breaks
       - vfold_scores

@@ -28,11 +28,28 @@ check_request <- function(frame, call, defaults = default_request) {
     check_names(given, names(frame))
   }
   na.rm <- any(given == "na.rm") && check_flag(frame$na.rm, "na.rm")
-  request <- c(check_rows(frame$x, na.rm, frame$weights, frame$counts, frame$folds), defaults)
+  is_dependent <- is.object(frame$x) && is_chain(frame$x)
+  x <- if (is_dependent) unclass(one_chain(frame$x)) else frame$x
+  weights <- if (is_dependent && is.null(frame$weights)) attr(x, "weights") else frame$weights
+  request <- c(check_rows(x, na.rm, weights, frame$counts, frame$folds), defaults)
   request$threads <- check_count(frame$threads, "threads", 1, limits$threads)
+  request <- with_options(request, frame, given)
+  if (is.null(request$period) && is.object(frame$x)) {
+    request$period <- own_period(frame$x)
+  }
+  if (!is.null(request$period)) {
+    request <- on_circle(request)
+  }
+  if (length(given) > 1L) {
+    request <- check_split(request, any(given == "V") && !is.null(frame$V))
+  }
+  if (is_dependent) as_runs(request) else request
+}
+
+with_options <- function(request, frame, given) {
   for (name in given) {
     request[[name]] <- switch(name,
-      criterion = check_choice(frame$criterion, criteria, name, length(defaults$criterion) > 1L),
+      criterion = check_choice(frame$criterion, criteria, name, length(request$criterion) > 1L),
       V = if (is.null(frame$V)) request$V else check_count(frame$V, name, 2, limits$folds),
       theta = check_number(frame$theta, name, 0, 0.5, open = TRUE),
       holdout = if (!is.null(frame$holdout)) check_number(frame$holdout, name, 0, 1, open = TRUE),
@@ -45,13 +62,7 @@ check_request <- function(frame, call, defaults = default_request) {
       next
     )
   }
-  if (is.null(request$period) && is.object(frame$x)) {
-    request$period <- own_period(frame$x)
-  }
-  if (!is.null(request$period)) {
-    request <- on_circle(request)
-  }
-  if (length(given) > 1L) check_split(request, any(given == "V") && !is.null(frame$V)) else request
+  request
 }
 
 check_names <- function(given, known) {

@@ -53,7 +53,7 @@ evaluate_rules <- function(specs, request) {
   if (!any(has_rules)) {
     return(specs)
   }
-  x <- continuous_values(all_values(request), from_rust(rust_atoms(request)))
+  x <- continuous_values(all_values(request), from_rust(rust_recording(request))$atoms)
   rules <- unique(unlist(lapply(specs[has_rules], function(spec) Filter(is.character, spec$grid))))
   values <- vapply(rules, apply_rule, 0, x)
   specs[has_rules] <- lapply(specs[has_rules], function(spec) {

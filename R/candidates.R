@@ -66,7 +66,7 @@ check_candidate_count <- function(count) {
 run_candidates <- function(rust_function, request, candidates) {
   specs <- prepare_specs(candidates, request)
   result <- rust_function(request, specs)
-  lapply(specs, replay_warnings)
+  lapply(specs, replay_conditions)
   c(from_rust(result), list(specs = specs))
 }
 

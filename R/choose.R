@@ -157,7 +157,9 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #'
 #' @param x The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 #'   or data frame of one column. A one-way [table] is read as its values, each repeated by its
-#'   count. For censored, binned and periodic data, see [vfold_data].
+#'   count. For censored, binned and periodic data, see [vfold_data]. For a formula, several
+#'   columns, a list or MCMC draws, see [vfold_list].
+#' @param data A data frame in which to look up a formula, `weights`, `counts` and `folds`.
 #' @param candidates The estimators to choose from: [est_auto()], or families such as
 #'   [est_kernel()], joined by `c()` or `list()`. If the winner ends a grid that you gave, a warning
 #'   says so.
@@ -224,10 +226,14 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' # Your own field of candidates.
 #' vfold_density(precip, c(est_kernel(), est_histogram(), est_parametric()))
 #' @export
-vfold_density <- with_shared_arguments(function(x, candidates = est_auto(), ...) {
-  request <- check_request(environment(), match.call())
+vfold_density <- with_shared_arguments(function(x, candidates = est_auto(), ..., data = NULL) {
+  call <- match.call()
+  if (!missing(x) && (!is.null(data) || holds_samples(x))) {
+    return(fit_samples(environment(), call, parent.frame()))
+  }
+  request <- check_request(environment(), call)
   choice <- run_candidates(rust_choose, request, candidates)
-  fit <- new_fit(choice, request, match.call())
+  fit <- new_fit(choice, request, without_inline_data(call))
   if (choice$at_edge) {
     warn_at_edge(choice$specs[[choice$winner$spec]], fit$label)
   }

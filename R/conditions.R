@@ -14,6 +14,10 @@ warn <- function(kind, ...) {
   warning(new_condition("warning", kind, paste0(...)))
 }
 
+inform <- function(kind, ...) {
+  message(new_condition("message", kind, paste0(..., "\n")))
+}
+
 # The value of a call to Rust, which returns its failures as data.
 from_rust <- function(result) {
   if (!inherits(result, "rust_failure")) {

@@ -66,7 +66,7 @@ custom_labels <- function(params) {
 
 # Adds the function through which Rust gets the table of a candidate, fitted to sorted values.
 with_trainer <- function(spec, request) {
-  spec$log <- new.env()
+  spec$log <- list2env(list(messages = list()))
   spec$train <- for_rust(function(index, x, weights, fold) {
     what <- paste0(
       "The candidate \"", spec$labels[index], "\", ",
@@ -103,8 +103,8 @@ call_fit <- function(fit, x, param, weights) {
   fit(x, param)
 }
 
-# Runs `code` on a random stream of its own. Its errors are put down to `what`. Its warnings wait
-# in the `log`, since the caller's handlers are out of reach from inside Rust.
+# Runs `code` on a random stream of its own. Its errors are put down to `what`. Its warnings and
+# messages wait in the `log`, since the caller's handlers are out of reach from inside Rust.
 run_users_code <- function(what, seed, log, code) {
   on_error <- function(error) {
     abort("custom", what, " failed: ", conditionMessage(error), parent = error)
@@ -117,13 +117,18 @@ run_users_code <- function(what, seed, log, code) {
     }
     tryInvokeRestart("muffleWarning")
   }
+  on_message <- function(message) {
+    log$messages[[paste(">", conditionMessage(message))]] <- message
+    tryInvokeRestart("muffleMessage")
+  }
   keep_seed({
     set.seed(seed, "default", "default", "default")
-    tryCatch(withCallingHandlers(code, warning = on_warning), error = on_error)
+    tryCatch(withCallingHandlers(code, warning = on_warning, message = on_message), error = on_error)
   })
 }
 
-replay_warnings <- function(spec) {
+replay_conditions <- function(spec) {
+  lapply(spec$log$messages, message)
   for (i in seq_along(spec$log$texts)) {
     warn("custom", spec$log$sources[i], " warned: ", spec$log$texts[i])
   }

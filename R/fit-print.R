@@ -31,7 +31,10 @@ say <- function(heading, text) {
 describe_censoring <- function(fit) {
   counts <- fit$censoring[fit$censoring > 0]
   kinds <- paste(vapply(counts, format_count, ""), names(counts))
-  kinds <- c(kinds, if (isTRUE(fit$has_entries)) "late entry")
+  kinds <- c(
+    kinds, if (isTRUE(fit$has_entries)) "late entry",
+    if (isTRUE(fit$is_chain)) paste("a chain, worth", format_count(signif(fit$tally$size, 2)), "draws")
+  )
   if (length(kinds) > 0L) toString(kinds)
 }
 

@@ -6,8 +6,7 @@ fit_format <- 2L
 # A kernel fit keeps up to this many values, from which summary() computes other bandwidths.
 most_kept_values <- 20000
 
-new_fit <- function(choice, request, call) {
-  call <- without_inline_data(call)
+new_fit <- function(choice, request, call, name = deparse(call$x, width.cutoff = 500L, nlines = 1L)) {
   winner <- if (length(choice$winner$family) > 0L) {
     entry_columns(choice$winner, choice$specs)
   } else {
@@ -16,15 +15,16 @@ new_fit <- function(choice, request, call) {
   leaders <- entry_table(choice$leaders$entries, choice$specs)
   leaders$score <- as.double(unlist(choice$leaders$scores))
   leaders$weight <- choice$leaders$weights
-  n <- as.integer(observations(request))
-  keeps_values <- !is.na(choice$bw) && n <= most_kept_values && is.null(request$uppers) && is.null(request$period)
+  n <- as.integer(if (is.null(request$draws)) observations(request) else request$draws)
+  is_plain <- is.null(request$uppers) && is.null(request$period) && is.null(request$draws)
+  keeps_values <- !is.na(choice$bw) && n <= most_kept_values && is_plain
   fit <- list(
     x = choice$x,
     y = choice$y,
     bw = choice$bw,
     n = n,
     call = call,
-    data.name = deparse(call$x, width.cutoff = 500L, nlines = 1L),
+    data.name = name,
     has.na = FALSE,
     family = winner$family,
     label = paste0(winner$label, if (!is.null(request$period) && choice$candidates > 0L) ", wrapped"),
@@ -32,7 +32,8 @@ new_fit <- function(choice, request, call) {
     parameter = if (winner$family %in% "parametric") NA_real_ else winner$parameter,
     description = choice$description,
     coefficients = unlist(choice$parameters),
-    log_likelihood = choice$log_likelihood,
+    log_likelihood = choice$log_likelihood * (n / observations(request)),
+    is_chain = !is.null(request$draws),
     score = choice$score,
     criterion = request$criterion,
     candidates = choice$candidates,

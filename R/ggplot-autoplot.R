@@ -19,27 +19,27 @@ utils::globalVariables(".data")
 #' @exportS3Method ggplot2::autoplot
 autoplot.vfold_density <- function(object, ..., band = FALSE, level = 0.95, simultaneous = FALSE) {
   window <- bulk_range(check_fit(object))
-  curve <- curve_rows(object, curve_points(list(object), window, 512L))
-  ribbon <- if (check_flag(band, "band") && has_curve(object)) {
-    curve <- cbind(curve, band_rows(object, curve, level, simultaneous))
-    ggplot2::geom_ribbon(ggplot2::aes(ymin = .data$lwr, ymax = .data$upr), alpha = 0.2)
-  }
-  # ggplot2 has no scale of its own for durations.
-  if (!inherits(object$template, "difftime")) {
-    curve$x <- restore_class(curve$x, object$template)
-  }
+  settings <- list(se = check_flag(band, "band"), level = level, simultaneous = simultaneous)
+  curve <- curve_rows(object, curve_points(list(object), window, 512L), settings)
   off_plot <- describe_off_plot(object, window + c(-0.05, 0.05) * diff(window), "Shaded")
-  ggplot2::ggplot(curve, ggplot2::aes(.data$x, .data$density)) +
-    ribbon +
+  curve_plot(list2DF(curve), list(...), object$template) +
     unseen_layer(object, window) +
+    ggplot2::ggtitle(plot_title(object), if (nzchar(off_plot)) off_plot) +
+    ggplot2::xlab(axis_title(object))
+}
+
+curve_plot <- function(rows, params, template = double()) {
+  # ggplot2 has no scale of its own for durations.
+  if (!inherits(template, "difftime")) {
+    rows$x <- restore_class(rows$x, template)
+  }
+  mapping <- ggplot2::aes(atom = .data$atom, density = .data$density, lwr = .data$lwr, upr = .data$upr)
+  ggplot2::ggplot(rows, ggplot2::aes(.data$x, .data$density)) +
     ggplot2::layer(
-      geom = vfold_geom(), stat = "identity", position = "identity",
-      mapping = ggplot2::aes(atom = .data$atom), params = list(orientation = "x", na.rm = FALSE, ...)
+      geom = vfold_geom(), stat = "identity", position = "identity", mapping = mapping,
+      params = c(list(orientation = "x", na.rm = FALSE), params)
     ) +
-    ggplot2::labs(
-      title = plot_title(object), subtitle = if (nzchar(off_plot)) off_plot,
-      x = axis_title(object), y = "Density"
-    )
+    ggplot2::ylab("Density")
 }
 
 unseen_layer <- function(fit, window) {

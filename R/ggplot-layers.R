@@ -2,17 +2,18 @@
 
 #' Density layers for ggplot2
 #'
-#' Stand-ins for [ggplot2::geom_density()] and [ggplot2::stat_density()] that draw a
-#' [vfold_density()] fit for each group and panel.
+#' Stand-ins for [ggplot2::geom_density()], [ggplot2::geom_violin()] and [ggplot2::stat_density()] that draw
+#' a [vfold_density()] fit for each group and panel.
 #'
 #' The layers take the `weight` aesthetic and either orientation. As in ggplot2, the fit is made
 #' after any transformation of the scale, so with `scale_x_log10()` it is the density of the
 #' logarithm, and `bounds` are logarithms too.
 #'
-#' Other geoms take the stat by name, as in `geom_line(stat = "vfold")`.
+#' Other geoms take the stat by name, as in `geom_line(stat = "vfold")`, `geom_violin(stat = "vfold")` and
+#' `ggridges::geom_density_ridges(stat = "vfold", quantile_lines = TRUE)`.
 #'
 #' An atom is drawn as a spike, labelled if its mass is 1% or more. A mass is no density, so the spike takes
-#' that share of the panel's height, whatever the axis says. Only the default `geom` draws atoms.
+#' that share of the panel's height, whatever the axis says, or of a violin's full width.
 #' A pole is cut off, as in [plot.vfold_density()], so that it does not flatten the rest.
 #'
 #' A group that cannot be fitted, such as one with a single value, is dropped with a warning. So
@@ -34,15 +35,24 @@
 #' * `scaled`, `ndensity`: `density` over its maximum.
 #' * `n`: the number of values.
 #' * `atom`: the mass of the atom at this point, or 0.
+#' * `cdf`: the distribution function; `hdr`: the probability of the smallest highest-density region that
+#'   holds the point. A `fill` may vary with either.
+#' * `lwr`, `upr`: the limits of the band, with `se = TRUE`.
+#' * `quantile`: the one of `quantiles` that lies at this point, or `NA`.
 #'
 #' @param mapping,data,position,na.rm,orientation,show.legend,inherit.aes As in
 #'   [ggplot2::geom_density()].
 #' @param geom Another geom, such as `"line"`. By default, that of `geom_vfold()`.
 #' @param ... Fixed aesthetics such as `alpha`; any of `criterion`, `V`, `theta`, `holdout`,
-#'   `repeats`, `seed`, `resolution` and `threads` for [vfold_density()]; or `bw`, `kernel` and
+#'   `repeats`, `seed`, `resolution`, `atoms` and `threads` for [vfold_density()]; or `bw`, `kernel` and
 #'   `adjust`, as under Smoother curves.
 #' @param candidates The estimators to choose among. `est_kernel()` keeps to kernel estimates.
 #' @param bounds The known support.
+#' @param period The circle that the values lie on, as in [vfold_density()]. The curve then spans it, and
+#'   closes under [ggplot2::coord_polar()].
+#' @param se,level Whether to draw a pointwise confidence band, and its level.
+#' @param quantiles Probabilities at whose quantiles to draw lines.
+#' @param scale Whether violins have equal `"area"`, areas in step with their `"count"`, or equal `"width"`.
 #' @param n The number of evenly spaced points on each curve. Others are added where it needs them.
 #' @param trim Whether each curve stops at the range of its own group, rather than that of the
 #'   scale. Trimmed curves do not stack.
@@ -57,17 +67,27 @@
 #' ggplot(iris, aes(Sepal.Length, after_stat(count), fill = Species)) +
 #'   geom_vfold(position = "stack", adjust = 1.5)
 #'
-#' ggplot(faithful, aes(eruptions)) +
-#'   geom_line(stat = "vfold")
+#' ggplot(faithful, aes(eruptions, fill = after_stat(hdr < 0.8))) +
+#'   geom_vfold(se = TRUE)
+#'
+#' ggplot(iris, aes(Species, Sepal.Width)) +
+#'   geom_vfold_violin(quantiles = 0.5)
 #' @export
 geom_vfold <- function(mapping = NULL, data = NULL, position = "identity", ...,
-                       candidates = est_auto(), bounds = c(-Inf, Inf), n = 512, trim = FALSE,
-                       na.rm = FALSE, orientation = NA, show.legend = NA, inherit.aes = TRUE) {
-  stat_vfold(
-    mapping, data,
-    position = position, ..., candidates = candidates, bounds = bounds, n = n, trim = trim,
-    na.rm = na.rm, orientation = orientation, show.legend = show.legend, inherit.aes = inherit.aes
-  )
+                       candidates = est_auto(), bounds = c(-Inf, Inf), period = NULL, se = FALSE,
+                       level = 0.95, quantiles = NULL, n = 512, trim = FALSE, na.rm = FALSE,
+                       orientation = NA, show.legend = NA, inherit.aes = TRUE) {
+  vfold_layer(environment(), vfold_geom(), list(..., one_axis = TRUE))
+}
+
+#' @rdname geom_vfold
+#' @export
+geom_vfold_violin <- function(mapping = NULL, data = NULL, position = "dodge", ...,
+                              candidates = est_auto(), bounds = c(-Inf, Inf), quantiles = NULL,
+                              scale = "area", n = 512, trim = TRUE, na.rm = FALSE, orientation = NA,
+                              show.legend = NA, inherit.aes = TRUE) {
+  scale <- check_choice(scale, violin_scales, "scale")
+  vfold_layer(environment(), violin_geom(), list(...))
 }
 
 #' @rdname geom_vfold
@@ -75,18 +95,22 @@ geom_vfold <- function(mapping = NULL, data = NULL, position = "identity", ...,
 stat_vfold <- function(mapping = NULL, data = NULL, geom = NULL, position = "stack", ...,
                        candidates = est_auto(), bounds = c(-Inf, Inf), n = 512, trim = FALSE,
                        na.rm = FALSE, orientation = NA, show.legend = NA, inherit.aes = TRUE) {
+  vfold_layer(environment(), if (is.null(geom)) vfold_geom() else geom, list(..., one_axis = is.null(geom)))
+}
+
+# A layer from the arguments in a constructor's `frame`, and any `others`.
+vfold_layer <- function(frame, geom, others) {
   check_installed("ggplot2", "A ggplot2 layer")
-  params <- list(
-    ...,
-    candidates = candidates, bounds = bounds, n = n, trim = trim, na.rm = na.rm, orientation = orientation,
+  position <- frame$position
+  params <- c(
+    others, mget(intersect(ls(frame), c(names(layer_defaults), "period", "na.rm", "orientation")), frame),
     aligned = !identical(position, "identity") && !inherits(position, "PositionIdentity")
   )
   # A bad option is refused now, since ggplot2 would hold the error until the plot is drawn.
   layer_settings(params)
   ggplot2::layer(
-    geom = if (is.null(geom)) vfold_geom() else geom, stat = StatVfold,
-    data = data, mapping = mapping, position = position, params = params,
-    show.legend = show.legend, inherit.aes = inherit.aes
+    geom = geom, stat = StatVfold, data = frame$data, mapping = frame$mapping, position = position,
+    params = params, show.legend = frame$show.legend, inherit.aes = frame$inherit.aes
   )
 }
 
@@ -103,15 +127,26 @@ vfold_stat <- function() {
     extra_params = c("na.rm", "orientation", names(layer_defaults), kernel_params, fit_params),
     setup_params = function(self, data, params) {
       params$settings <- layer_settings(params)
-      ggplot2::ggproto_parent(ggplot2::StatDensity, self)$setup_params(data, params)
+      params$is_placed <- !is.null(data[["x"]]) && !is.null(data[["y"]])
+      if (!params$is_placed) {
+        return(ggplot2::ggproto_parent(ggplot2::StatDensity, self)$setup_params(data, params))
+      }
+      if (isTRUE(params$one_axis)) {
+        abort(
+          "argument", "`geom_vfold()` takes `x` or `y`, but has both. For a density at each level of the ",
+          "other, use `geom_vfold_violin()` or `ggridges::geom_density_ridges(stat = \"vfold\")`."
+        )
+      }
+      params$settings$aligned <- FALSE
+      # A violin counts as flipped when its values run along x, and a density when they run along y.
+      params$flipped_aes <- ggplot2::has_flipped_aes(
+        data, params, main_is_orthogonal = TRUE, group_has_equal = TRUE
+      )
+      params
     },
-    # Stacked groups must share their points, so a whole panel is computed at once.
-    compute_panel = function(self, data, scales, settings, flipped_aes = FALSE) {
-      window <- scales[[ggplot2::flipped_names(flipped_aes)$x]]$dimension()
-      groups <- split(ggplot2::flip_data(data, flipped_aes), data$group)
-      curves <- lapply(group_curves(groups, window, settings), function(curve) {
-        ggplot2::flip_data(cbind(curve, flipped_aes = flipped_aes), flipped_aes)
-      })
+    # Stacked groups must share their points, and violins their scale, so a panel is computed at once.
+    compute_panel = function(self, data, scales, settings, is_placed, flipped_aes = FALSE) {
+      curves <- panel_curves(data, scales, settings, is_placed, flipped_aes)
       kept <- data[data$group %in% names(curves), , drop = FALSE]
       ggplot2::ggproto_parent(ggplot2::Stat, self)$compute_panel(kept, scales, curves = curves)
     },
@@ -119,43 +154,21 @@ vfold_stat <- function() {
   )
 }
 
-vfold_geom <- function() {
-  ggplot2::ggproto("GeomVfold", ggplot2::GeomDensity,
-    optional_aes = "atom",
-    draw_group = function(self, data, panel_params, coord, lineend = "butt", linejoin = "round",
-                          linemitre = 10, na.rm = FALSE, flipped_aes = FALSE,
-                          outline.type = "upper") {
-      curve <- ggplot2::ggproto_parent(ggplot2::GeomDensity, self)$draw_group(
-        data, panel_params, coord,
-        lineend = lineend, linejoin = linejoin, linemitre = linemitre, na.rm = na.rm,
-        flipped_aes = flipped_aes, outline.type = outline.type
-      )
-      atoms <- data[which(data$atom > 0), , drop = FALSE]
-      grid::grobTree(curve, if (nrow(atoms) > 0L) atom_grob(atoms, panel_params, coord, flipped_aes))
-    }
-  )
-}
-
-atom_grob <- function(atoms, panel_params, coord, flipped_aes) {
-  axes <- ggplot2::flipped_names(flipped_aes)
-  # ggplot2 leaves a twentieth of the axis free above the data.
-  top <- max(coord$backtransform_range(panel_params)[[axes$y]]) / 1.05
-  at_height <- function(height) {
-    points <- data.frame(x = atoms[[axes$x]], y = height)
-    coord$transform(ggplot2::flip_data(points, flipped_aes), panel_params)
+panel_curves <- function(data, scales, settings, is_placed, flipped_aes) {
+  is_along_y <- flipped_aes != is_placed
+  scale <- scales[[ggplot2::flipped_names(is_along_y)$x]]
+  # A column that is all NA has no scale.
+  if (is.null(scale) || nrow(data) == 0L) {
+    return(list())
   }
-  foot <- at_height(0)
-  head <- at_height(atoms$atom * top)
-  colour <- ifelse(is.na(atoms$colour), atoms$fill, atoms$colour)
-  style <- grid::gpar(col = colour, fill = ifelse(is.na(atoms$fill), colour, atoms$fill), fontsize = 9)
-  grid::grobTree(
-    grid::segmentsGrob(foot$x, foot$y, head$x, head$y, gp = grid::gpar(lwd = 2)),
-    grid::circleGrob(head$x, head$y, grid::unit(1, "mm")),
-    # Each label leans towards the middle of the panel.
-    grid::textGrob(
-      atom_labels(atoms$atom), head$x, head$y,
-      hjust = ifelse(head$x < 0.5, -0.3, 1.3), vjust = -0.3, check.overlap = TRUE
-    ),
-    gp = style, name = "atoms"
-  )
+  groups <- split(ggplot2::flip_data(data, is_along_y), data$group)
+  # Ridges look best when they come down to their base.
+  window <- if (is_placed) grDevices::extendrange(scale$dimension(), f = 0.1) else scale$dimension()
+  curves <- group_curves(groups, if (is.null(scale$limits)) window else scale$dimension(), settings)
+  if (is_placed && length(curves) > 0L) {
+    curves <- placed_curves(curves, groups, settings)
+  }
+  lapply(curves, function(curve) {
+    ggplot2::flip_data(list2DF(c(curve, list(flipped_aes = rep(flipped_aes, length(curve$x))))), is_along_y)
+  })
 }

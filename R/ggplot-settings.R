@@ -1,7 +1,10 @@
 # From the parameters of a ggplot2 layer to the settings of its fits and curves.
 
 # For a layer that names the stat. `aligned` groups share their points, so that they can stack.
-layer_defaults <- list(candidates = NULL, bounds = c(-Inf, Inf), n = 512, trim = FALSE, aligned = TRUE)
+layer_defaults <- list(
+  candidates = NULL, bounds = c(-Inf, Inf), n = 512, trim = FALSE, aligned = TRUE, one_axis = FALSE,
+  se = FALSE, level = 0.95, quantiles = NULL, quantile_lines = FALSE, scale = NULL
+)
 
 kernel_params <- c("bw", "kernel", "adjust")
 
@@ -20,8 +23,26 @@ layer_settings <- function(params) {
     bounds = check_bounds(own$bounds, double()),
     n = check_count(own$n, "n", 2, limits$bins),
     trim = check_flag(own$trim, "trim"),
-    aligned = own$aligned
+    aligned = own$aligned,
+    se = check_flag(own$se, "se"),
+    level = check_number(own$level, "level", 0, 1, open = TRUE),
+    quantiles = layer_quantiles(own$quantiles, check_flag(own$quantile_lines, "quantile_lines")),
+    quantile_lines = own$quantile_lines,
+    # A number is the `scale` of ggridges, which is not the stat's affair.
+    is_violin = is.character(own$scale),
+    scale = check_choice(if (is.character(own$scale)) own$scale else "area", violin_scales, "scale")
   )
+}
+
+violin_scales <- c("area", "count", "width")
+
+# With `quantile_lines`, as in ggridges, a whole number cuts the law into so many parts.
+layer_quantiles <- function(quantiles, quantile_lines) {
+  if (quantile_lines && (is.null(quantiles) || length(quantiles) == 1L && isTRUE(quantiles > 1))) {
+    parts <- check_count(c(quantiles, 4)[1L], "quantiles", 2, 100)
+    return(seq_len(parts - 1) / parts)
+  }
+  if (!is.null(quantiles)) check_probabilities(quantiles, "quantiles")
 }
 
 check_fit_options <- with_shared_arguments(function(x, ...) {

@@ -29,7 +29,8 @@ bw.vfold(
 \arguments{
 \item{x}{The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 or data frame of one column. A one-way \link{table} is read as its values, each repeated by its
-count. For censored, binned and periodic data, see \link{vfold_data}.}
+count. For censored, binned and periodic data, see \link{vfold_data}. For a formula, several
+columns, a list or MCMC draws, see \link{vfold_list}.}
 
 \item{bw}{The bandwidths to choose from: numbers, or names of the rules that \code{\link[=density]{density()}} knows,
 as in \code{\link[=est_kernel]{est_kernel()}}. \code{NULL} picks a grid from the data.}

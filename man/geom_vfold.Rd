@@ -2,6 +2,7 @@
 % Please edit documentation in R/ggplot-layers.R
 \name{geom_vfold}
 \alias{geom_vfold}
+\alias{geom_vfold_violin}
 \alias{stat_vfold}
 \alias{StatVfold}
 \title{Density layers for ggplot2}
@@ -13,8 +14,29 @@ geom_vfold(
   ...,
   candidates = est_auto(),
   bounds = c(-Inf, Inf),
+  period = NULL,
+  se = FALSE,
+  level = 0.95,
+  quantiles = NULL,
   n = 512,
   trim = FALSE,
+  na.rm = FALSE,
+  orientation = NA,
+  show.legend = NA,
+  inherit.aes = TRUE
+)
+
+geom_vfold_violin(
+  mapping = NULL,
+  data = NULL,
+  position = "dodge",
+  ...,
+  candidates = est_auto(),
+  bounds = c(-Inf, Inf),
+  quantiles = NULL,
+  scale = "area",
+  n = 512,
+  trim = TRUE,
   na.rm = FALSE,
   orientation = NA,
   show.legend = NA,
@@ -42,17 +64,26 @@ stat_vfold(
 \code{\link[ggplot2:geom_density]{ggplot2::geom_density()}}.}
 
 \item{...}{Fixed aesthetics such as \code{alpha}; any of \code{criterion}, \code{V}, \code{theta}, \code{holdout},
-\code{repeats}, \code{seed}, \code{resolution} and \code{threads} for \code{\link[=vfold_density]{vfold_density()}}; or \code{bw}, \code{kernel} and
+\code{repeats}, \code{seed}, \code{resolution}, \code{atoms} and \code{threads} for \code{\link[=vfold_density]{vfold_density()}}; or \code{bw}, \code{kernel} and
 \code{adjust}, as under Smoother curves.}
 
 \item{candidates}{The estimators to choose among. \code{est_kernel()} keeps to kernel estimates.}
 
 \item{bounds}{The known support.}
 
+\item{period}{The circle that the values lie on, as in \code{\link[=vfold_density]{vfold_density()}}. The curve then spans it, and
+closes under \code{\link[ggplot2:coord_polar]{ggplot2::coord_polar()}}.}
+
+\item{se, level}{Whether to draw a pointwise confidence band, and its level.}
+
+\item{quantiles}{Probabilities at whose quantiles to draw lines.}
+
 \item{n}{The number of evenly spaced points on each curve. Others are added where it needs them.}
 
 \item{trim}{Whether each curve stops at the range of its own group, rather than that of the
 scale. Trimmed curves do not stack.}
+
+\item{scale}{Whether violins have equal \code{"area"}, areas in step with their \code{"count"}, or equal \code{"width"}.}
 
 \item{geom}{Another geom, such as \code{"line"}. By default, that of \code{geom_vfold()}.}
 }
@@ -60,18 +91,19 @@ scale. Trimmed curves do not stack.}
 A ggplot2 layer.
 }
 \description{
-Stand-ins for \code{\link[ggplot2:geom_density]{ggplot2::geom_density()}} and \code{\link[ggplot2:geom_density]{ggplot2::stat_density()}} that draw a
-\code{\link[=vfold_density]{vfold_density()}} fit for each group and panel.
+Stand-ins for \code{\link[ggplot2:geom_density]{ggplot2::geom_density()}}, \code{\link[ggplot2:geom_violin]{ggplot2::geom_violin()}} and \code{\link[ggplot2:geom_density]{ggplot2::stat_density()}} that draw
+a \code{\link[=vfold_density]{vfold_density()}} fit for each group and panel.
 }
 \details{
 The layers take the \code{weight} aesthetic and either orientation. As in ggplot2, the fit is made
 after any transformation of the scale, so with \code{scale_x_log10()} it is the density of the
 logarithm, and \code{bounds} are logarithms too.
 
-Other geoms take the stat by name, as in \code{geom_line(stat = "vfold")}.
+Other geoms take the stat by name, as in \code{geom_line(stat = "vfold")}, \code{geom_violin(stat = "vfold")} and
+\code{ggridges::geom_density_ridges(stat = "vfold", quantile_lines = TRUE)}.
 
 An atom is drawn as a spike, labelled if its mass is 1\% or more. A mass is no density, so the spike takes
-that share of the panel's height, whatever the axis says. Only the default \code{geom} draws atoms.
+that share of the panel's height, whatever the axis says, or of a violin's full width.
 A pole is cut off, as in \code{\link[=plot.vfold_density]{plot.vfold_density()}}, so that it does not flatten the rest.
 
 A group that cannot be fitted, such as one with a single value, is dropped with a warning. So
@@ -92,6 +124,10 @@ Use these through \code{\link[ggplot2:aes_eval]{ggplot2::after_stat()}}.
 \item \code{scaled}, \code{ndensity}: \code{density} over its maximum.
 \item \code{n}: the number of values.
 \item \code{atom}: the mass of the atom at this point, or 0.
+\item \code{cdf}: the distribution function; \code{hdr}: the probability of the smallest highest-density region that
+holds the point. A \code{fill} may vary with either.
+\item \code{lwr}, \code{upr}: the limits of the band, with \code{se = TRUE}.
+\item \code{quantile}: the one of \code{quantiles} that lies at this point, or \code{NA}.
 }
 }
 
@@ -104,8 +140,11 @@ ggplot(iris, aes(Petal.Length, fill = Species)) +
 ggplot(iris, aes(Sepal.Length, after_stat(count), fill = Species)) +
   geom_vfold(position = "stack", adjust = 1.5)
 
-ggplot(faithful, aes(eruptions)) +
-  geom_line(stat = "vfold")
+ggplot(faithful, aes(eruptions, fill = after_stat(hdr < 0.8))) +
+  geom_vfold(se = TRUE)
+
+ggplot(iris, aes(Species, Sepal.Width)) +
+  geom_vfold_violin(quantiles = 0.5)
 \dontshow{\}) # examplesIf}
 }
 \references{

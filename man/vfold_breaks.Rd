@@ -28,7 +28,8 @@ vfold_breaks(
 \arguments{
 \item{x}{The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 or data frame of one column. A one-way \link{table} is read as its values, each repeated by its
-count. For censored, binned and periodic data, see \link{vfold_data}.}
+count. For censored, binned and periodic data, see \link{vfold_data}. For a formula, several
+columns, a list or MCMC draws, see \link{vfold_list}.}
 
 \item{type}{\code{"regular"} for bins of equal width, as in \code{\link[=est_histogram]{est_histogram()}}; \code{"irregular"} for bins
 that follow the data, as in \code{\link[=est_irregular]{est_irregular()}}; \code{"best"} lets the two compete.}

@@ -8,6 +8,7 @@ vfold_density(
   x,
   candidates = est_auto(),
   ...,
+  data = NULL,
   criterion = "baraud",
   V = 5,
   theta = 1/4,
@@ -28,13 +29,16 @@ vfold_density(
 \arguments{
 \item{x}{The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 or data frame of one column. A one-way \link{table} is read as its values, each repeated by its
-count. For censored, binned and periodic data, see \link{vfold_data}.}
+count. For censored, binned and periodic data, see \link{vfold_data}. For a formula, several
+columns, a list or MCMC draws, see \link{vfold_list}.}
 
 \item{candidates}{The estimators to choose from: \code{\link[=est_auto]{est_auto()}}, or families such as
 \code{\link[=est_kernel]{est_kernel()}}, joined by \code{c()} or \code{list()}. If the winner ends a grid that you gave, a warning
 says so.}
 
 \item{...}{Must be empty. The arguments that follow need their full names.}
+
+\item{data}{A data frame in which to look up a formula, \code{weights}, \code{counts} and \code{folds}.}
 
 \item{criterion}{\code{"baraud"}, \code{"birge"} or \code{"pooled"}, which are robust, or the classical \code{"ls"} or
 \code{"kl"}. See Criteria in \code{\link[=vfold_density]{vfold_density()}}.}

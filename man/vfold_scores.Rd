@@ -28,7 +28,8 @@ vfold_scores(
 \arguments{
 \item{x}{The sample: numbers, dates, times or durations, as a vector, a time series, or a matrix
 or data frame of one column. A one-way \link{table} is read as its values, each repeated by its
-count. For censored, binned and periodic data, see \link{vfold_data}.}
+count. For censored, binned and periodic data, see \link{vfold_data}. For a formula, several
+columns, a list or MCMC draws, see \link{vfold_list}.}
 
 \item{candidates}{The estimators to choose from: \code{\link[=est_auto]{est_auto()}}, or families such as
 \code{\link[=est_kernel]{est_kernel()}}, joined by \code{c()} or \code{list()}. If the winner ends a grid that you gave, a warning

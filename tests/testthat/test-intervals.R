@@ -110,5 +110,5 @@ test_that("plots and tidy tables take the band", {
   rows <- generics::tidy(fit, conf.int = TRUE)
   expect_equal(rows$conf.high, band(fit, rows$x)[, "upr"])
   ribbon <- ggplot2::layer_data(ggplot2::autoplot(fit, band = TRUE))
-  expect_equal(ribbon$ymin, band(fit, ribbon$x)[, "lwr"])
+  expect_equal(ribbon$upper, band(fit, ribbon$x)[, "upr"])
 })

@@ -1,58 +1,80 @@
 //! The entry points that choose among candidates. Each takes the list from R's `check_request()`.
 
 use crate::candidates::with_specs;
+use crate::request::Request;
 use crate::saved::{fitted_to_r, tally_to_r};
-use crate::session::{Fields, to_r, watched};
+use crate::session::{Fields, caught, failure_to_r, to_r, watched};
 use extendr_api::prelude::*;
 use vfold_core::Result;
-use vfold_core::criteria::Criterion;
 use vfold_core::infer::{Tally, log_likelihood};
-use vfold_core::sample::folds::Split;
-use vfold_core::sample::{Heap, Incomplete, Input, Records, Rounding, WHOLE_LINE};
-use vfold_core::select::{Entry, Job, Reading, Settings, Table, prepare};
+use vfold_core::sample::{Heap, Records, Rounding, WHOLE_LINE};
+use vfold_core::select::{Choice, Entry, Job, Table};
 
-/// Prepares the sample, and hands `work` all that the core's entry points take.
 fn run<T: Into<Robj>>(request: &Robj, candidates: &Robj, work: impl FnOnce(Job) -> Result<T>) -> Robj {
     to_r(|| {
-        let request = Fields::of(request);
-        let required = |name| request.number(name).expect("R passes this number");
-        let bounds = request.numbers("bounds").expect("R passes bounds");
-        let input = Input {
-            values: request.numbers("x").unwrap_or_default(),
-            weights: request.numbers("weights"),
-            counts: request.numbers("counts"),
-            atoms: request.numbers("atoms"),
-            bounds: (bounds[0], bounds[1]),
-            resolution: request.number("resolution"),
-        };
-        let reading = match (request.numbers("period"), request.numbers("uppers")) {
-            (Some(period), _) => Reading::Periodic((period[0], period[1])),
-            (None, Some(uppers)) => {
-                Reading::Incomplete(Incomplete { uppers, entries: request.numbers("entries") })
-            }
-            (None, None) => Reading::Plain,
-        };
-        let labels = request.counts("folds");
-        let split = match (&labels, request.number("holdout")) {
-            (Some(labels), _) => Split::Given(labels),
-            (None, Some(share)) => Split::Holdout(share),
-            (None, None) => Split::Folds(required("V") as usize),
-        };
-        let settings = &Settings {
-            split,
-            repeats: request.number("repeats").map(|repeats| repeats as usize),
-            seed: required("seed") as i64 as u64,
-            theta: required("theta"),
-        };
-        let names = request.words("criterion").unwrap_or_default();
-        let criteria = &names.iter().map(|name| name.parse()).collect::<Result<Vec<Criterion>>>()?;
-        with_specs(candidates, |specs| {
-            watched(required("threads") as usize, |runner| {
-                let sample = &prepare(input, reading, specs, runner)?;
-                work(Job { sample, specs, criteria, settings, runner })
-            })
-        })
+        let fields = Fields::of(request);
+        let request = Request::read(&fields)?;
+        with_specs(candidates, |specs| watched(request.threads, |runner| request.run(specs, runner, work)))
     })
+}
+
+/// A choice, and all that a fit keeps of its sample.
+struct Report {
+    choice: Choice,
+    curve: (Vec<f64>, Vec<f64>),
+    tally: Tally,
+    log_likelihood: f64,
+    heaps: Vec<Heap>,
+    rounding: Rounding,
+    /// The range, the bounds, and the limits of what was seen.
+    spans: [[f64; 2]; 3],
+}
+
+impl Report {
+    fn of(job: Job) -> Result<Self> {
+        let (choice, sample) = (job.choose()?, job.sample);
+        let seen = sample.records.as_ref().map_or(WHOLE_LINE, Records::seen);
+        Ok(Self {
+            curve: choice.fitted.curve(),
+            tally: Tally::of(sample, &choice.fitted),
+            log_likelihood: log_likelihood(&choice.fitted, sample),
+            heaps: sample.heaps.clone(),
+            rounding: sample.rounding,
+            spans: [sample.range, sample.bounds(), seen].map(Into::into),
+            choice,
+        })
+    }
+}
+
+impl From<Report> for Robj {
+    fn from(Report { choice, curve, tally, log_likelihood, heaps, rounding, spans }: Report) -> Self {
+        let parameters = choice.description.iter().flat_map(|description| &description.parameters);
+        let parameters: Vec<(&str, Robj)> = parameters.map(|&(name, value)| (name, value.into())).collect();
+        list!(
+            x = curve.0,
+            y = curve.1,
+            law = fitted_to_r(&choice.fitted),
+            tally = tally_to_r(tally),
+            winner = entries_to_r(choice.winner.iter()),
+            score = choice.score,
+            bw = choice.bandwidth,
+            description = choice.description.as_ref().map(|description| description.text.as_str()),
+            parameters = List::from_pairs(parameters),
+            log_likelihood = log_likelihood,
+            leaders = table_to_r(choice.leaders),
+            candidates = choice.candidates as i32,
+            folds = choice.folds as i32,
+            repeats = choice.repeats as i32,
+            at_edge = choice.at_edge,
+            range = spans[0],
+            bounds = spans[1],
+            seen = spans[2],
+            heaps = heaps_to_r(&heaps),
+            resolution = rounding.unit(),
+            resolution_varies = matches!(rounding, Rounding::Varying(_))
+        )
+        .into()
+    }
 }
 
 /// The columns of a table of candidates. Positions count from 1.
@@ -84,9 +106,10 @@ fn heaps_to_r(heaps: &[Heap]) -> List {
 }
 
 #[extendr]
-fn rust_atoms(request: Robj) -> Robj {
+fn rust_recording(request: Robj) -> Robj {
     run(&request, &List::new(0).into(), |job| {
-        Ok(job.sample.atoms.iter().map(|atom| atom.value).collect_robj())
+        let unit = if let Rounding::Even(unit) = job.sample.rounding { unit } else { 0.0 };
+        Ok(list!(atoms = job.sample.atoms.iter().map(|atom| atom.value).collect_robj(), unit = unit))
     })
 }
 
@@ -105,35 +128,23 @@ fn rust_breaks(request: Robj, candidates: Robj) -> Robj {
 
 #[extendr]
 fn rust_choose(request: Robj, candidates: Robj) -> Robj {
-    run(&request, &candidates, |job| {
-        let choice = job.choose()?;
-        let parameters = choice.description.iter().flat_map(|description| &description.parameters);
-        let (x, y) = choice.fitted.curve();
-        Ok(list!(
-            x = x,
-            y = y,
-            law = fitted_to_r(&choice.fitted),
-            tally = tally_to_r(Tally::of(job.sample, &choice.fitted)),
-            winner = entries_to_r(choice.winner.iter()),
-            score = choice.score,
-            bw = choice.bandwidth,
-            description = choice.description.as_ref().map(|description| description.text.as_str()),
-            parameters = List::from_pairs(
-                parameters.map(|&(name, value)| (name, Robj::from(value))).collect::<Vec<_>>()
-            ),
-            log_likelihood = log_likelihood(&choice.fitted, job.sample),
-            leaders = table_to_r(choice.leaders),
-            candidates = choice.candidates as i32,
-            folds = choice.folds as i32,
-            repeats = choice.repeats as i32,
-            at_edge = choice.at_edge,
-            range = [job.sample.range.0, job.sample.range.1],
-            bounds = <[f64; 2]>::from(job.sample.bounds()),
-            seen = <[f64; 2]>::from(job.sample.records.as_ref().map_or(WHOLE_LINE, Records::seen)),
-            heaps = heaps_to_r(&job.sample.heaps),
-            resolution = job.sample.rounding.unit(),
-            resolution_varies = matches!(job.sample.rounding, Rounding::Varying(_))
-        ))
+    run(&request, &candidates, Report::of)
+}
+
+/// A report or a failure for each of the `requests`. None of the `candidates` may call R.
+#[extendr]
+fn rust_choose_each(requests: List, candidates: Robj) -> Robj {
+    to_r(|| {
+        let fields: Vec<Fields> = requests.values().map(|request| Fields::of(&request)).collect();
+        let requests = fields.iter().map(Request::read).collect::<Result<Vec<Request>>>()?;
+        let reports = with_specs(&candidates, |specs| {
+            watched(requests[0].threads, |runner| {
+                runner.jobs(requests.len(), |index, runner| {
+                    caught(|| requests[index].run(specs, runner, Report::of))
+                })
+            })
+        })?;
+        Ok(List::from_values(reports.into_iter().map(|report| report.map_or_else(failure_to_r, Robj::from))))
     })
 }
 
@@ -155,7 +166,8 @@ fn rust_fit_all(request: Robj, candidates: Robj) -> Robj {
 
 extendr_module! {
     mod choose;
-    fn rust_atoms;
+    fn rust_recording;
+fn rust_choose_each;
     fn rust_bandwidth;
     fn rust_breaks;
     fn rust_choose;

@@ -126,6 +126,15 @@ fn rust_fit_modes(fit: Robj, least: f64, tests: bool) -> Robj {
     })
 }
 
+/// For each point, the probability of the smallest highest-density region that holds it.
+#[extendr]
+fn rust_fit_region_levels(fit: Robj, points: &[f64]) -> Robj {
+    to_r(|| {
+        let fitted = fitted_from_r(&fit)?;
+        Ok(Regions::new(&fitted).probabilities_at(points))
+    })
+}
+
 #[extendr]
 fn rust_fit_regions(fit: Robj, probabilities: &[f64]) -> Robj {
     to_r(|| {
@@ -158,5 +167,6 @@ extendr_module! {
 fn rust_fit_log_chances;
 fn rust_fit_moments;
     fn rust_fit_modes;
-    fn rust_fit_regions;
+    fn rust_fit_region_levels;
+fn rust_fit_regions;
 }

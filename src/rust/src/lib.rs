@@ -4,6 +4,7 @@ mod candidates;
 mod choose;
 mod compare;
 mod fit;
+mod request;
 mod saved;
 mod session;
 

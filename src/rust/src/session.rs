@@ -16,17 +16,21 @@ thread_local! {
 
 /// The result of `work`, or a failure for R's `from_rust()` to raise.
 pub fn to_r<T: Into<Robj>>(work: impl FnOnce() -> Result<T>) -> Robj {
-    let (kind, message) = match catch_unwind(AssertUnwindSafe(work)) {
-        Ok(Ok(value)) => return value.into(),
-        Ok(Err(error)) => (error.kind(), error.to_string()),
-        Err(panic) => {
-            let text = panic.downcast_ref::<String>().map(String::as_str);
-            let text = text.or(panic.downcast_ref::<&str>().copied()).unwrap_or("no reason given");
-            ("internal", format!("vfoldrobust failed internally ({text}). Please report this with the call."))
-        }
-    };
+    caught(work).map_or_else(failure_to_r, Into::into)
+}
+
+/// Turns a panic into an error.
+pub fn caught<T>(work: impl FnOnce() -> Result<T>) -> Result<T> {
+    catch_unwind(AssertUnwindSafe(work)).unwrap_or_else(|panic| {
+        let text =
+            panic.downcast_ref::<String>().map(String::as_str).or(panic.downcast_ref::<&str>().copied());
+        Err(Error::Internal(text.unwrap_or("no reason given").into()))
+    })
+}
+
+pub fn failure_to_r(error: Error) -> Robj {
     let cause = CAUSE.take().unwrap_or_default();
-    let mut failure: Robj = list!(kind = kind, message = message, cause = cause).into();
+    let mut failure: Robj = list!(kind = error.kind(), message = error.to_string(), cause = cause).into();
     failure.set_class(["rust_failure"]).expect("a list takes a class");
     failure
 }

@@ -41,6 +41,8 @@ pub enum Error {
     /// A function of the caller's failed; the caller holds the reason.
     #[error("A user-supplied function failed.")]
     Callback,
+    #[error("vfoldrobust failed internally ({0}). Please report this with the call.")]
+    Internal(String),
     #[error("Interrupted.")]
     Interrupted,
 }
@@ -55,6 +57,7 @@ impl Error {
             Self::NegativeLog | Self::NothingFits | Self::UnknownOption(_) => "candidates",
             Self::NotADensity { .. } => "density",
             Self::Damaged(_) => "fit",
+            Self::Internal(_) => "internal",
             Self::Callback => "callback",
             Self::Interrupted => "interrupt",
         }

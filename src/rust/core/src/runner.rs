@@ -52,6 +52,21 @@ impl<'a> Runner<'a> {
         if nanoseconds < WORTH_THREADS { 1 } else { self.threads }
     }
 
+    /// The results of whole jobs, each with its share of the threads. Only an interrupt ends them all.
+    pub fn jobs<T: Send>(
+        &self,
+        count: usize,
+        job: impl Fn(usize, &Runner) -> Result<T> + Sync,
+    ) -> Result<Vec<Result<T>>> {
+        self.expect_steps(count);
+        let goes_on = |_| self.check().is_ok();
+        self.map(count, count * WORTH_THREADS, |index| {
+            self.check()?;
+            let result = job(index, &Runner::new(self.threads / count, &goes_on));
+            self.advance(1).map(|()| result)
+        })
+    }
+
     pub fn expect_steps(&self, steps: usize) {
         self.expected.store(steps.max(1), Relaxed);
         self.done.store(0, Relaxed);

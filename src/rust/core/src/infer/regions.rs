@@ -2,7 +2,7 @@
 
 use super::outline::{RIPPLE, Slope, slopes};
 use crate::law::Fitted;
-use crate::numeric::least_where;
+use crate::numeric::{evenly, interpolate, least_where, sorted_distinct};
 use crate::sample::{Atom, Side};
 
 /// One piece of a region. An atom apart from the rest has two equal ends.
@@ -42,10 +42,23 @@ impl<'a> Regions<'a> {
         self.with_atoms(&spans, &atoms)
     }
 
-    /// The probability of the smallest region that holds a point which is no atom.
-    pub fn probability_at(&self, point: f64) -> f64 {
-        let level = self.fitted.shape.density_at(point);
-        (1.0 - self.fitted.continuous() + self.mass_of(&self.above(level))).min(1.0)
+    /// The probability of the smallest region that holds each point, were it no atom. Linear between
+    /// the heights at even levels, which is plenty for a colour.
+    pub fn probabilities_at(&self, points: &[f64]) -> Vec<f64> {
+        let (shape, atoms) = (&self.fitted.shape, 1.0 - self.fitted.continuous());
+        if shape.pieces() == 0 {
+            return vec![1.0; points.len()];
+        }
+        let sampled =
+            evenly(0.0, 1.0, 96).chain([0.002, 0.998]).map(|level| shape.density_at(shape.quantile(level)));
+        let heights = sorted_distinct(
+            sampled
+                .chain([0.0, self.slopes.iter().flat_map(|slope| slope.heights).fold(0.0, f64::max)])
+                .collect(),
+        );
+        let masses: Vec<f64> =
+            heights.iter().map(|&height| (atoms + self.mass_of(&self.above(height))).min(1.0)).collect();
+        points.iter().map(|&point| interpolate(&heights, &masses, shape.density_at(point))).collect()
     }
 
     fn with_atoms(&self, spans: &[(f64, f64)], atoms: &[Atom]) -> Vec<Stretch> {

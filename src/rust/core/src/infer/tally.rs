@@ -48,9 +48,11 @@ impl Tally {
                     data.clear_border(end)
                 }));
                 tally.shares.push(share);
-                tally
-                    .counts
-                    .push(effective_count(share, cell.iter().map(Block::noise).sum()).min(held).into());
+                let records = sample.records.as_ref().filter(|_| !data.is_sealed_at(block.at));
+                let events =
+                    records.and_then(|records| records.events_within((cell[0].lo, block.hi.next_up())));
+                let count = effective_count(share, cell.iter().map(Block::noise).sum()).min(held);
+                tally.counts.push(count.min(events.unwrap_or(count)).max(1).into());
                 let is_small = held < 2 * LEAST_ROWS && data.sealed.is_empty() && fitted.shape.pieces() > 0;
                 let ends = &tally.edges[tally.edges.len() - 2..];
                 let span =

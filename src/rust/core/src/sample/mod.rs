@@ -1,6 +1,7 @@
 //! Prepares the user's values, once, for every family and every entry point.
 
 mod atoms;
+mod chain;
 mod circle;
 mod data;
 mod detail;
@@ -157,6 +158,21 @@ impl<'a> Sample<'a> {
         if let Some(data) = self.data.take() {
             let (circle, unrolled) = Circle::unroll(&data, period);
             (self.data, self.circle) = (Some(unrolled), Some((circle, data)));
+        }
+        self
+    }
+
+    /// The same sample, when its rows are successive draws.
+    pub fn into_chain(mut self) -> Self {
+        /// Below this, no estimator has anything to work with.
+        const LEAST_SIZE: f64 = 8.0;
+        if let Some(data) = &self.data {
+            let size = chain::effective_size(self.rows, data).max(LEAST_SIZE);
+            if size < 0.8 * data.size {
+                let thinned = chain::thinned(data, size);
+                self.effective_size *= thinned.size / data.size;
+                self.data = Some(thinned);
+            }
         }
         self
     }

@@ -9,15 +9,20 @@ use crate::law::{BoxedLaw, Description, Fitted, Law, Wrapped, tabulate};
 use crate::runner::Runner;
 use crate::sample::{Atom, Circle, Data, Detail, Frame, Incomplete, Input, Records, Sample, Support};
 
-/// What the values of an [`Input`] are.
-#[derive(Debug, Clone, Copy)]
-pub enum Reading<'a> {
-    Plain,
-    /// Points on a circle with these ends, and within them.
-    Periodic(Support),
-    /// The lower ends of sets.
-    Incomplete(Incomplete<'a>),
+/// What the values of an [`Input`] are, beyond independent points on the line.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct Reading<'a> {
+    /// The sets of which they are the lower ends.
+    pub sets: Option<Incomplete<'a>>,
+    /// The ends of the circle within which they lie.
+    pub period: Option<Support>,
+    pub is_chain: bool,
+    /// The recording unit of a whole variable, of which they are one group.
+    pub common_unit: Option<f64>,
 }
+
+/// So few rows may lie on a coarser lattice by chance.
+const FEW_ROWS: usize = 10;
 
 pub fn prepare<'a>(
     input: Input<'a>,
@@ -25,14 +30,22 @@ pub fn prepare<'a>(
     specs: &[Spec],
     runner: &Runner,
 ) -> Result<Sample<'a>> {
-    Ok(match reading {
-        Reading::Plain => Sample::prepare(input, Spec::needs(specs), runner)?,
-        Reading::Periodic(period) => Sample::prepare(input, Spec::needs(specs), runner)?.on_circle(period),
-        Reading::Incomplete(sets) => {
-            let records = Records::new(input, sets, runner)?;
-            let levels = pilot_levels(&records, runner)?;
-            Sample::completed(records, &levels)
+    if let Some(sets) = reading.sets {
+        let records = Records::new(input, sets, runner)?;
+        let levels = pilot_levels(&records, runner)?;
+        return Ok(Sample::completed(records, &levels));
+    }
+    let mut sample = Sample::prepare(input, Spec::needs(specs), runner)?;
+    if let Some(unit) = reading.common_unit {
+        let ratio = sample.rounding.unit() / unit;
+        if ratio < 0.99 || ratio > 1.01 && sample.size <= FEW_ROWS {
+            sample = Sample::prepare(Input { resolution: Some(unit), ..input }, Spec::needs(specs), runner)?;
         }
+    }
+    let sample = if reading.is_chain { sample.into_chain() } else { sample };
+    Ok(match reading.period {
+        Some(period) => sample.on_circle(period),
+        None => sample,
     })
 }
 
