@@ -62,7 +62,7 @@ table_values <- function(x) {
 table_counts <- function(x) {
   counts <- as.double(x)
   if (!all(is.finite(counts) & counts >= 0 & counts == trunc(counts))) {
-    abort("data", "`x` is a table, but not of counts. Give its values as `x`, with `weights`.")
+    abort("data", "`x` is a table, but not of counts. Give the counts, or values with `weights`.")
   }
   counts
 }

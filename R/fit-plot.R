@@ -71,7 +71,7 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   }
   if (type != "n") {
     shade_regions(x, regions)
-    shade_band(limits, col)
+    shade_band(limits, if (is.null(hdr)) col else "steelblue")
     lines.vfold_density(x, type, col, if (is.null(hdr) && !band) fill else NA, lty = lty, lwd = lwd)
   }
   graphics::mtext(describe_off_plot(x, plot_window()), line = 0.2, cex = 0.8 * graphics::par("cex"))

@@ -77,7 +77,7 @@ fit_limits <- function(fit, points, name, level, simultaneous = FALSE, atoms = T
     simultaneous = check_flag(simultaneous, "simultaneous"),
     threads = check_count(getOption("vfoldrobust.threads", 2), "threads", 1, limits$threads),
     lower = fit$bounds[1L], upper = fit$bounds[2L], unit = fit$resolution,
-    first_seen = fit$seen[1L], last_seen = fit$seen[2L],
+    first_seen = seen_range(fit)[1L], last_seen = seen_range(fit)[2L],
     is_default = !is.null(fit$leaders$weight)
   )
   points <- on_domain(points, fit, name)

@@ -9,7 +9,7 @@ print.vfold_density <- function(x, digits = 4, ...) {
   say("Recorded:", describe_censoring(x))
   guess <- if (any(is.finite(seen_range(x)))) ", resting on the unseen part"
   say("Mean:", paste0(describe_moments(facts, x$template, digits), guess))
-  say("Quartiles:", toString(format_values(facts$quartiles, x$template, digits)))
+  say("Quartiles:", if (is.null(x$period)) toString(format_values(facts$quartiles, x$template, digits)))
   say(if (length(facts$modes$mass) == 1L) "Mode:" else "Modes:", describe_modes(facts, x$template, digits))
   say("Rounding:", describe_rounding(x, diff(facts$quartiles[-2L]), digits))
   say("Heaps:", describe_heaps(x, digits))

@@ -35,7 +35,7 @@
 mean.vfold_density <- function(x, within = c(-Inf, Inf), na.rm = FALSE, ...) {
   check_no_dots(..., .known = "within")
   within <- as_numbers(within, "within", check_fit(x)$template)
-  if (length(within) != 2L || !isTRUE(within[1L] <= within[2L])) {
+  if (length(within) != 2L || anyNA(within) || within[1L] > within[2L] && is.null(x$period)) {
     abort("argument", "`within` must be two limits, the lower one first. Use -Inf or Inf for none.")
   }
   moments <- from_rust(rust_fit_moments(x, within))
@@ -179,8 +179,10 @@ fit_regions <- function(fit, prob, name) {
 
 # The figures that print() and glance() lead with, as plain numbers. Their modes leave out stray values.
 fit_facts <- function(fit) {
+  modes <- fit_modes(fit, 0.02)
+  is_seen <- modes$location <= seen_range(fit)[2L] | modes$density == max(modes$density, 0)
   c(
     from_rust(rust_fit_moments(fit, c(-Inf, Inf)))[c("mean", "sd")],
-    list(quartiles = fit_values(fit, c(0.25, 0.5, 0.75), "quantile"), modes = fit_modes(fit, 0.02))
+    list(quartiles = fit_values(fit, c(0.25, 0.5, 0.75), "quantile"), modes = lapply(modes, `[`, is_seen))
   )
 }

@@ -79,8 +79,12 @@ check_fit <- function(fit) {
   if (!is.list(fit) || !isTRUE(fit$format <= fit_format)) {
     abort("fit", "`fit` was not made by this or an earlier version of vfoldrobust. Update it.")
   }
-  if (fit$format >= 2L && is.null(fit$tails)) {
-    abort("fit", "The fit is damaged: it has no `tails`. Fit the data again, or read an intact copy.")
+  # Rust checks the law itself. A bare one, as risk_study() makes, has no call and needs no more.
+  needed <- c(if (fit$format >= 2L) "tails", if (!is.null(fit$call)) c("n", "resolution", "bounds", "range"))
+  for (name in needed) {
+    if (length(fit[[name]]) == 0L || name != "tails" && (!is.numeric(fit[[name]]) || anyNA(fit[[name]]))) {
+      abort("fit", "The fit is damaged: its `", name, "` is lost. Fit the data again, or use an intact copy.")
+    }
   }
   fit
 }

@@ -27,7 +27,7 @@
 #' @section Periodic data:
 #' Values outside the period wrap round, in the data and in questions to the fit. The curve and its slope
 #' meet at the ends. The distribution function and quantiles count from the lower end. The mean is the mean
-#' direction, and the standard deviation is the circular one. A piece of a highest-density region that runs
+#' direction, on any arc given as `within`, and the standard deviation is the circular one. A piece of a highest-density region that runs
 #' through the ends has a `lower` above its `upper`. Results are plain numbers, in the units of the data.
 #'
 #' @section What is refused:
@@ -52,7 +52,9 @@ NULL
 
 # The rows of `x` with their sets, or NULL if it holds plain values.
 as_sets <- function(x, name = "x") {
-  if (inherits(x, "Surv")) {
+  if (is.data.frame(x) && length(x) == 1L) {
+    as_sets(x[[1L]], name)
+  } else if (inherits(x, "Surv")) {
     survival_sets(x, name)
   } else if (inherits(x, "histogram")) {
     histogram_sets(x, name)

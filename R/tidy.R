@@ -18,7 +18,8 @@
 #'   `mean`, `sd`, `q25`, `median` and `q75`; the number of `modes` that `print()` lists, and the highest
 #'   `mode`; the share of values on `heaps`; and `logLik`.
 #'
-#'   `augment()` returns the data, with each value's `.density`, `.log_density` and `.cdf`.
+#'   `augment()` returns the data, with each value's `.density`, `.log_density` and `.cdf`. For a
+#'   censored or binned value it has only `.log_density`, the log-likelihood of what was recorded.
 #' @inherit density_loss references
 #' @examplesIf requireNamespace("generics", quietly = TRUE)
 #' fits <- lapply(split(iris$Sepal.Width, iris$Species), vfold_density)
@@ -77,7 +78,12 @@ augment.vfold_density <- function(x, data = NULL, newdata = NULL, ...) {
     abort("argument", "A fit does not hold its data. Give them as `data`, or others as `newdata`.")
   }
   if (!is.data.frame(data)) {
-    data <- data.frame(x = as_column(data, "data"))
+    data <- data.frame(x = if (inherits(data, c("Surv", "factor"))) data else as_column(data, "data"))
+  }
+  sets <- as_sets(fitted_column(fit, data), "data")
+  if (!is.null(sets)) {
+    data$.log_density <- row_likelihoods(fit, sets)
+    return(data)
   }
   points <- as_numbers(fitted_column(fit, data), "data", fit$template)
   data$.density <- dvfold(points, fit)

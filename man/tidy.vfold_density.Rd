@@ -34,7 +34,8 @@ A band adds \code{conf.low} and \code{conf.high}.
 \code{mean}, \code{sd}, \code{q25}, \code{median} and \code{q75}; the number of \code{modes} that \code{print()} lists, and the highest
 \code{mode}; the share of values on \code{heaps}; and \code{logLik}.
 
-\code{augment()} returns the data, with each value's \code{.density}, \code{.log_density} and \code{.cdf}.
+\code{augment()} returns the data, with each value's \code{.density}, \code{.log_density} and \code{.cdf}. For a
+censored or binned value it has only \code{.log_density}, the log-likelihood of what was recorded.
 }
 \description{
 Methods for the \code{tidy()}, \code{glance()} and \code{augment()} of the packages generics and broom.

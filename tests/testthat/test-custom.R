@@ -83,3 +83,12 @@ test_that("a custom fit may itself choose, beside threaded families", {
   scores <- vfold_scores(two_hills(2000), candidates, "ls", threads = 2)
   expect_between(scores$ls[scores$family == "custom"] / min(scores$ls), 0.95, 1)
 })
+
+test_that("a custom fit's messages come once, and can be suppressed", {
+  chatty <- est_custom(function(x, param) {
+    message("fitting")
+    normal_fit(x, 1)
+  })
+  expect_equal(capture_messages(vfold_density(precip, chatty)), "fitting\n")
+  expect_silent(suppressMessages(vfold_density(precip, chatty)))
+})

@@ -104,3 +104,75 @@ test_that("a bad option is refused when the layer is made", {
     expect_error(do.call(geom_vfold, bad), class = "vfoldrobust_error")
   }
 })
+
+grob_of <- function(plot) {
+  withr::local_pdf(NULL)
+  ggplot2::layer_grob(plot)[[1L]]
+}
+
+test_that("violins stand at their groups, in either orientation, dodged and by name", {
+  fits <- vfold_density(value ~ kind, data = two)
+  upright <- drawn(two, aes(kind, value), geom_vfold_violin(quantiles = 0.5))
+  own <- upright[upright$group == 2, ]
+  expect_equal(own$density, dvfold(own$y, fits$b), tolerance = 1e-4)
+  expect_equal(c(range(own$y), unique(own$x), max(upright$violinwidth)), c(range(two$value[81:120]), 2, 1))
+  expect_equal(own$y[!is.na(own$quantile)], median(fits$b))
+  expect_equal(drawn(two, aes(value, kind), geom_vfold_violin(quantiles = 0.5))$x, upright$y)
+
+  named <- drawn(two, aes(kind, value), ggplot2::geom_violin(stat = "vfold", scale = "width"))
+  expect_equal(c(tapply(named$violinwidth, named$group, max)), c(`1` = 1, `2` = 1))
+  dodged <- ggplot2::ggplot(two, aes("all", value, fill = kind)) + geom_vfold_violin(quantiles = 1:3 / 4)
+  expect_equal(unique(as.double(ggplot2::layer_data(dodged)$x)), c(0.775, 1.225))
+  expect_s3_class(grob_of(dodged), "grob")
+})
+
+test_that("an atom shows in a violin", {
+  zeros <- data.frame(value = c(two$value + 5, numeric(120)))
+  plot <- ggplot2::ggplot(zeros, aes("a", value)) + geom_vfold_violin()
+  rows <- ggplot2::layer_data(plot)
+  expect_equal(rows$violinwidth[rows$y == 0], 0.5)
+  expect_equal(grid::getGrob(grob_of(plot), "atoms")$children[[3L]]$label, "50%")
+})
+
+test_that("ggridges takes the stat, with its quantile lines", {
+  skip_if_not_installed("ggridges")
+  rows <- drawn(two, aes(value, kind), ggridges::geom_density_ridges(stat = "vfold", quantile_lines = TRUE))
+  fit <- vfold_density(two$value[1:80])
+  expect_equal(rows$x[rows$group == 1 & rows$datatype == "vline"], qvfold(1:3 / 4, fit))
+  expect_equal(rows$height[rows$group == 1], dvfold(rows$x[rows$group == 1], fit), tolerance = 1e-4)
+})
+
+test_that("bands, levels and regions are computed, and can be drawn", {
+  fit <- vfold_density(two$value)
+  plot <- ggplot2::ggplot(two, aes(value, ggplot2::after_stat(count), fill = ggplot2::after_stat(hdr))) +
+    geom_vfold(se = TRUE, level = 0.8, quantiles = 0.9)
+  rows <- ggplot2::layer_data(plot)
+  expect_equal(rows$upper, 120 * predict(fit, rows$x, interval = "confidence", level = 0.8)[, "upr"])
+  expect_equal(rows$cdf, pvfold(rows$x, fit))
+  region <- vfold_hdr(fit, 0.6)
+  expect_between(approx(rows$x, rows$hdr, c(region$lower, region$upper))$y, 0.59, 0.61)
+  expect_s3_class(grob_of(plot), "grob")
+})
+
+test_that("a periodic curve spans its circle", {
+  rows <- drawn(two, aes(value %% 24), geom_vfold(period = 24))
+  expect_equal(c(range(rows$x), rows$y[1]), c(0, 24, rows$y[nrow(rows)]))
+})
+
+test_that("a filled stack has no holes, and empty data draw nothing", {
+  apart <- data.frame(value = two$value + 100 * (two$kind == "b"), kind = two$kind)
+  rows <- drawn(apart, aes(value, fill = kind), kernel_layer(position = "fill"))
+  expect_between(tapply(rows$ymax - rows$ymin, rows$x, sum), 1 - 1e-9, 1 + 1e-9)
+  expect_equal(nrow(expect_silent(drawn(two, aes(NA * value), geom_vfold(na.rm = TRUE)))), 0)
+  expect_error(drawn(two, aes(kind, value), geom_vfold()), "geom_vfold_violin")
+})
+
+test_that("a spike keeps its share of the panel on any axis", {
+  zeros <- data.frame(value = c(two$value + 5, numeric(120)))
+  plain <- ggplot2::ggplot(zeros, aes(value)) + geom_vfold()
+  negated <- plain + aes(y = -ggplot2::after_stat(density))
+  for (plot in list(plain + ggplot2::scale_y_reverse(), plain + ggplot2::scale_y_log10(), negated)) {
+    spike <- grid::getGrob(grob_of(plot), "atoms")$children[[1L]]
+    expect_between(abs(as.double(spike$y1) - as.double(spike$y0)), 0.43, 0.5)
+  }
+})

@@ -154,3 +154,37 @@ test_that("awkward records give a density or a classed error", {
     }
   }
 })
+
+test_that("a row of exact zeros beside bins is an atom", {
+  fit <- vfold_density(between(c(0, 0, 1, 2, 3), c(0, 1, 2, 3, NA)), counts = c(300, 100, 200, 100, 40))
+  expect_equal(unlist(fit$atoms), c(value = 0, mass = 300 / 740))
+  expect_lt(max(abs(pvfold(1:3, fit) - c(400, 600, 700) / 740)), 0.02)
+})
+
+test_that("values censored at zero lie below it, and rounded follow-up ends with its cell", {
+  y <- seeded(1, round(3 * rnorm(300, -0.5), 1))
+  expect_between(pvfold(0, vfold_density(Surv(pmax(y, 0), y > 0, type = "left"))) - mean(y <= 0), -0.03, 0.03)
+  weeks <- seeded(1, ceiling(rexp(500, 0.01)))
+  expect_equal(vfold_density(Surv(pmin(weeks, 52), weeks <= 52))$seen[2], 52.5)
+})
+
+test_that("every criterion takes censored data, and so does augment()", {
+  for (criterion in all_criteria) {
+    expect_between(median(vfold_density(lung, criterion = criterion)), 290, 330, criterion)
+  }
+  skip_if_not_installed("generics")
+  expect_equal(sum(generics::augment(lung_fit, lung)$.log_density), c(logLik(lung_fit)))
+})
+
+test_that("rare events are fitted, by a chosen law too", {
+  times <- Surv(c(3, 5, rep(10, 98)), c(1, 1, rep(0, 98)))
+  expect_between(coef(vfold_density(times, est_parametric("exponential"))) * 988 / 2, 0.97, 1.03)
+})
+
+test_that("the inside of a bin is no evidence, however many rows it holds", {
+  fit <- vfold_density(between(0:3, c(1:3, NA)), counts = c(1e8, 2e8, 1e8, 1e7))
+  expect_equal(sum(vfold_modes(fit)$p.value < 0.05), 1)
+  limits <- predict(fit, c(1, 1.5), "cdf", "confidence")
+  expect_between(limits[, "upr"] - limits[, "lwr"], c(0, 0.01), c(0.01, 0.1))
+  expect_equal(nrow(vfold_modes(vfold_density(hist(seeded(1, rlnorm(5e4)), plot = FALSE)))), 1)
+})

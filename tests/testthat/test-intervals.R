@@ -112,3 +112,9 @@ test_that("plots and tidy tables take the band", {
   ribbon <- ggplot2::layer_data(ggplot2::autoplot(fit, band = TRUE))
   expect_equal(ribbon$upper, band(fit, ribbon$x)[, "upr"])
 })
+
+test_that("limits beyond the sample are open for a hazard, and sensible for a quantile", {
+  expect_identical(unname(band(fit, 20, type = "hazard")[, "upr"]), Inf)
+  expect_between(quantile(vfold_density(women$height), c(0.025, 0.975), interval = "confidence"), 40, 90)
+  expect_gte(quantile(vfold_density(rivers), 0.001, interval = "confidence")[, "lwr"], 0)
+})

@@ -67,3 +67,16 @@ test_that("what cannot go with a period is refused", {
   expect_refusal(vfold_density(c(hours, Inf), period = 24), "data", "infinite")
   expect_refusal(bw.vfold(hours, period = 24), "data", "periodic")
 })
+
+test_that("a coarse lattice on a circle gives no comb and no atoms at its ends", {
+  compass <- vfold_density(0:3 * 90, counts = c(250, 120, 60, 120), period = 360)
+  expect_equal(nrow(vfold_modes(compass)), 1)
+  week <- vfold_density(1:7, counts = c(rep(180, 5), 550, 550), period = 7)
+  expect_equal(c(nrow(week$atoms), sum(vfold_modes(week)$p.value < 0.05)), c(0, 1))
+})
+
+test_that("a mean on an arc does not depend on how the arc is written", {
+  means <- sapply(list(c(22, 26), c(-2, 2), c(22, 2)), function(arc) mean(fit, within = arc))
+  expect_equal(means, rep(means[1], 3))
+  expect_between(means, 23.5, 24)
+})

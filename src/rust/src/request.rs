@@ -9,7 +9,7 @@ use vfold_core::sample::{Incomplete, Input};
 use vfold_core::select::{Job, Reading, Settings, Spec, prepare};
 
 pub struct Request<'a> {
-    input: Input<'a>,
+    input: Input<'a, 'a>,
     reading: Reading<'a>,
     /// The labels of given folds take the place of this one's split.
     settings: Settings<'a>,

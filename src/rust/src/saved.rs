@@ -112,14 +112,22 @@ pub fn fitted_from_r(fit: &Robj) -> Result<Fitted> {
     Ok(fitted)
 }
 
-pub fn tally_to_r(Tally { edges, shares, counts, surpluses, size }: Tally) -> List {
-    list!(edges = edges, shares = shares, counts = counts, surpluses = surpluses, size = size)
+pub fn tally_to_r(Tally { edges, shares, counts, surpluses, wholes, size }: Tally) -> List {
+    list!(
+        edges = edges,
+        shares = shares,
+        counts = counts,
+        surpluses = surpluses,
+        wholes = wholes,
+        size = size
+    )
 }
 
 pub fn tally_from_r(fit: &Robj) -> Result<Tally> {
-    let [edges, shares, counts, surpluses, size] =
-        columns(fit, "tally", ["edges", "shares", "counts", "surpluses", "size"])?;
-    let tally = Tally { edges, shares, counts, surpluses, size: size.first().copied().unwrap_or(0.0) };
+    let [edges, shares, counts, surpluses, wholes, size] =
+        columns(fit, "tally", ["edges", "shares", "counts", "surpluses", "wholes", "size"])?;
+    let tally =
+        Tally { edges, shares, counts, surpluses, wholes, size: size.first().copied().unwrap_or(0.0) };
     require(tally.is_valid(), "tally").and(Ok(tally))
 }
 

@@ -14,7 +14,7 @@ pub struct BluntPoles;
 impl Adapter for BluntPoles {
     fn adapt(&self, view: &mut View) -> Option<()> {
         // No cell of a mesh is fine enough to tell the difference.
-        if view.purpose == Purpose::Final {
+        if view.purpose == Purpose::Final && (view.data.max() - view.data.min()).is_finite() {
             let inner = Side::BOTH.map(|side| {
                 let block = side.block(&view.data.blocks, 0);
                 side.extreme(&view.data)

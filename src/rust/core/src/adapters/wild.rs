@@ -30,7 +30,8 @@ impl Adapter for Wild {
         let data = &*view.data;
         let [below, above] = Side::BOTH.map(|side| count(data, side, *self));
         let end = data.blocks.len() - above;
-        if below + above == 0 || below + 2 > end {
+        // Beside an endless cell, nothing is far out.
+        if below + above == 0 || (data.max() - data.min()).is_infinite() || below + 2 > end {
             return Some(());
         }
         let bulk = data.with_blocks(data.blocks[below..end].to_vec());

@@ -32,7 +32,15 @@ impl Mesh {
         edges.dedup_by(|next, kept| *next - *kept <= 1e-14 * next.abs());
         let counts = thinning::thin(&mut edges, data, light_cells);
         let corners = || [data.support.0].into_iter().chain(edges.iter().copied()).chain([data.support.1]);
-        let widths = corners().zip(corners().skip(1)).map(|(lo, hi)| hi - lo).collect();
+        // Only the mass of an endless sealed cell is scored, for which any width serves.
+        let width = |(lo, hi): (f64, f64)| {
+            if (hi - lo).is_infinite() && data.sealed.contains(&(lo, hi)) {
+                1e6 * data.spread()
+            } else {
+                hi - lo
+            }
+        };
+        let widths = corners().zip(corners().skip(1)).map(width).collect();
         let mut cell = 0;
         let cells = data.blocks.iter().map(|block| {
             cell += edges[cell..].iter().take_while(|&&edge| edge < midpoint(block.lo, block.hi)).count();

@@ -29,7 +29,9 @@ pub fn self_tuned(data: &Data) -> Option<BoxedLaw> {
     let totals = weights.dot(&waves(data.blocks.iter().map(|block| angle(block.at))));
     let nodes = waves((0..NODES).map(|node| TAU * node as f64 / NODES as f64));
     let mut fits = vec![(0.0, Array1::zeros(0))];
-    for pairs in 1..=MOST_PAIRS {
+    // A lattice cannot tell a wave from one whose period is under two steps.
+    let most = ((0.5 * winding.length / data.unit - 0.25) as usize).min(MOST_PAIRS);
+    for pairs in 1..=most {
         let best = fits.iter().map(|fit| fit.0).fold(f64::MIN, f64::max);
         let start = fits[pairs - 1].1.iter().copied().chain([0.0; 2]).collect();
         let Some((likelihood, coefficients)) = maximised(&nodes, &totals, data.size, start) else { break };

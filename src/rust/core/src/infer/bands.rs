@@ -99,17 +99,21 @@ impl Band<'_> {
         Ok((ensemble, critical))
     }
 
-    /// From 0 where the data stop, to 1 once a third of the mass beyond has been passed.
+    /// From 0 where the data stop to 1: halfway through an unseen part, or far down a plain tail.
     fn blindness(&self, point: f64) -> f64 {
-        let side = if point < self.seen.0 {
+        let (first, last) =
+            (self.tally.edges.first().filter(|_| self.fitted.period.is_none()), self.tally.edges.last());
+        let Some((first, last)) = first.zip(last) else { return 0.0 };
+        let seen = (self.seen.0.max(*first), self.seen.1.min(*last));
+        let side = if point < seen.0 {
             Side::Lower
-        } else if point > self.seen.1 {
+        } else if point > seen.1 {
             Side::Upper
         } else {
             return 0.0;
         };
-        (3.0 * (1.0 - self.fitted.beyond(side, point) / self.fitted.beyond(side, side.pick(self.seen))))
-            .min(1.0)
+        let left = self.fitted.log_beyond(side, point) - self.fitted.log_beyond(side, side.pick(seen));
+        (-left / if side.pick(self.seen).is_finite() { 0.7 } else { 5.0 }).min(1.0)
     }
 
     /// On the scale of roots, the error of a density hardly depends on its height.
@@ -124,9 +128,17 @@ impl Band<'_> {
         // No neighbour says anything of a value that a discrete law has not shown.
         let is_counted = self.fitted.shape.pieces() == 0 && matches!(function, Function::Recorded(_));
         let limits = |((&centre, &error), &point): ((&f64, &f64), &f64)| {
-            let error = error.hypot(0.5 * centre * self.blindness(point));
+            let (blindness, in_bin) = (self.blindness(point), self.tally.doubt_at(self.fitted, point));
+            let doubt =
+                in_bin.filter(|_| !matches!(function, Function::Recorded(_))).map_or(0.0, |bin| 0.5 * bin.1);
+            let error = error.hypot(0.5 * centre * blindness.max(doubt));
+            // Where no one is seen to be left, a hazard could be anything.
+            let is_unbounded = blindness == 1.0
+                && matches!(function, Function::Hazard { .. })
+                && self.fitted.cdf(point) > 0.5;
             let unseen = if is_counted { 0.5 * critical * critical / self.tally.size } else { 0.0 };
-            let upper = (centre + critical * error).powi(2).max(unseen);
+            let upper =
+                if is_unbounded { f64::INFINITY } else { (centre + critical * error).powi(2).max(unseen) };
             [
                 (centre - critical * error).max(0.0).powi(2),
                 if matches!(function, Function::Recorded(_)) { upper.min(1.0) } else { upper },

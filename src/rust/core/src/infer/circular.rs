@@ -71,6 +71,8 @@ impl<'a> Opened<'a> {
             column.push(column[0] * before);
             column[0] *= 1.0 - before;
         }
+        tally.wholes.rotate_left(cell);
+        tally.wholes.push(tally.wholes[0]);
         let turned = tally.edges[1..=cell].iter().map(|edge| edge + (hi - lo));
         tally.edges = [cut]
             .into_iter()
@@ -82,9 +84,13 @@ impl<'a> Opened<'a> {
     }
 }
 
-/// The direction of the mean vector, and the circular standard deviation. An even law has neither.
-pub(super) fn circular_moments(fitted: &Fitted, (lo, hi): Support) -> Moments {
-    let shape = fitted.shape.split_at(&evenly(lo, hi, 32).collect::<Vec<f64>>());
+/// The direction of the mean vector on an `arc`, and the circular standard deviation. An even law has neither.
+pub(super) fn circular_moments(fitted: &Fitted, (lo, hi): Support, arc: Support) -> Moments {
+    let past = |start: f64, point: f64| (point - start).rem_euclid(hi - lo);
+    let holds = |point: f64| arc.1 - arc.0 >= hi - lo || past(arc.0, point) <= past(arc.0, arc.1);
+    let shape = fitted.shape.split_at(
+        &evenly(lo, hi, 32).chain([arc.0, arc.1].map(|end| lo + past(lo, end))).collect::<Vec<f64>>(),
+    );
     let pieces = shape.knots.windows(2).enumerate().flat_map(|(piece, ends)| {
         let (shape, width) = (&shape, ends[1] - ends[0]);
         GAUSS.map(|(node, weight)| {
@@ -94,12 +100,14 @@ pub(super) fn circular_moments(fitted: &Fitted, (lo, hi): Support) -> Moments {
             )
         })
     });
-    let (mut x, mut y) = (0.0, 0.0);
-    for (point, mass) in pieces.chain(fitted.atoms.iter().map(|atom| (atom.value, atom.mass))) {
+    let (mut x, mut y, mut total) = (0.0, 0.0, 0.0);
+    for (point, mass) in
+        pieces.chain(fitted.atoms.iter().map(|atom| (atom.value, atom.mass))).filter(|node| holds(node.0))
+    {
         let (sin, cos) = (TAU * (point - lo) / (hi - lo)).sin_cos();
-        (x, y) = (x + mass * cos, y + mass * sin);
+        (x, y, total) = (x + mass * cos, y + mass * sin, total + mass);
     }
-    let length = f64::hypot(x, y).min(1.0);
+    let length = (f64::hypot(x, y) / f64::max(total, f64::MIN_POSITIVE)).min(1.0);
     let mean = if length > 1e-9 { lo + (hi - lo) * (y.atan2(x) / TAU).rem_euclid(1.0) } else { f64::NAN };
-    Moments { mean, sd: (hi - lo) / TAU * (-2.0 * length.ln()).sqrt() + 0.0, has_mass: true }
+    Moments { mean, sd: (hi - lo) / TAU * (-2.0 * length.ln()).sqrt() + 0.0, has_mass: total > 0.0 }
 }

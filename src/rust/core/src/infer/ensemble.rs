@@ -20,7 +20,12 @@ use rand_xoshiro::Xoshiro256PlusPlus;
 
 /// Each takes nearly as long as the fit did.
 const HALVES: usize = 16;
-const TILTED_PAIRS: usize = 64;
+
+/// Tilts are made this share of a standard deviation, where every function of the law is linear in them.
+const NUDGE: f64 = 0.01;
+
+/// The masses of the atoms are redrawn this many times.
+const REDRAWS: usize = 200;
 
 /// The share of a shift that is itself in doubt, and that of the halves' bias which the whole sample has
 /// too. Both were set for the coverage and width on the densities of `bench/coverage.R`.
@@ -43,6 +48,8 @@ pub struct Ensemble {
     /// The default fit.
     pub base: Fitted,
     halves: Vec<Fitted>,
+    /// The base with its likely misfit mended, and nudges of that in independent directions.
+    mended: Fitted,
     tilts: Vec<Fitted>,
     /// The mass between neighbours, in standard deviations of a row's rank.
     stride: f64,
@@ -73,13 +80,16 @@ impl Ensemble {
             };
             halves = runner.map(HALVES, HALVES * 2_000_000, half)?.into_iter().flatten().collect();
         }
-        Ok(Self { tilts: tilts(&base, tally), base, halves, stride: 0.09 / tally.size.cbrt() })
+        let (mended, tilts) = tilts(&base, tally);
+        Ok(Self { mended, tilts, base, halves, stride: 0.09 / tally.size.cbrt() })
     }
 
     /// The root of a function's best guess at each point, and rows whose squares sum to its variance.
     pub fn roots(&self, function: Function, points: &[f64]) -> (Array1<f64>, Array2<f64>) {
         let base = roots_of(&self.base, function, points);
-        let (mut shift, mut rows) = self.departures(&self.tilts, function, points);
+        let mut shift =
+            departures(std::slice::from_ref(&self.mended), &self.base, function, points).remove_axis(Axis(0));
+        let mut rows = departures(&self.tilts, &self.mended, function, points) / NUDGE;
         rows.push_row((&shift * SHIFT_DOUBT).view()).expect("the lengths agree");
         // A half may have a needle of its own, so a curve's variance is pooled with its neighbours'.
         let steps = if matches!(function, Function::Recorded(_)) { 0..=0 } else { -NEIGHBOURS..=NEIGHBOURS };
@@ -88,7 +98,7 @@ impl Ensemble {
         for step in steps.filter(|_| !self.halves.is_empty()) {
             let scaling = (weight(step) / total).sqrt();
             let near: Vec<f64> = points.iter().map(|&point| self.neighbour(point, step)).collect();
-            let (bias, errors) = self.departures(&self.halves, function, &near);
+            let (bias, errors) = self.spread_of_halves(function, &near);
             // Nothing is lent across an edge.
             let scaling =
                 (2.0 * &base / roots_of(&self.base, function, &near)).mapv(|ratio| scaling * ratio.min(1.0));
@@ -100,20 +110,9 @@ impl Ensemble {
         (base + shift, rows)
     }
 
-    /// How far the roots of some `laws` lie from the fit's on average, and their scaled deviations from that.
-    fn departures(&self, laws: &[Fitted], function: Function, points: &[f64]) -> (Array1<f64>, Array2<f64>) {
-        let (base, mut rows) =
-            (roots_of(&self.base, function, points), Array2::zeros((laws.len(), points.len())));
-        for (mut row, law) in rows.rows_mut().into_iter().zip(laws) {
-            // A hazard has no value past the end of a law.
-            row.assign(
-                &(roots_of(law, function, points) - &base).mapv(
-                    |error| {
-                        if error.is_finite() { error } else { 0.0 }
-                    },
-                ),
-            );
-        }
+    /// How far the roots of the halves lie from the fit's on average, and their scaled deviations from that.
+    fn spread_of_halves(&self, function: Function, points: &[f64]) -> (Array1<f64>, Array2<f64>) {
+        let mut rows = departures(&self.halves, &self.base, function, points);
         // One law's needle must not show in the band.
         for mut column in rows.columns_mut() {
             let most = 3.0
@@ -125,7 +124,7 @@ impl Ensemble {
         }
         let mean = rows.mean_axis(Axis(0)).expect("there are laws");
         rows -= &mean;
-        (mean, rows / (laws.len() as f64).sqrt())
+        (mean, rows / (self.halves.len() as f64).sqrt())
     }
 
     /// A point some `steps` of mass away. An atom has no neighbours.
@@ -153,6 +152,19 @@ impl Ensemble {
     }
 }
 
+/// A row for each of the `laws`: its roots, less those of another.
+fn departures(laws: &[Fitted], from: &Fitted, function: Function, points: &[f64]) -> Array2<f64> {
+    let (from, mut rows) = (roots_of(from, function, points), Array2::zeros((laws.len(), points.len())));
+    for (mut row, law) in rows.rows_mut().into_iter().zip(laws) {
+        // A hazard has no value past the end of a law.
+        row.assign(
+            &(roots_of(law, function, points) - &from)
+                .mapv(|error| if error.is_finite() { error } else { 0.0 }),
+        );
+    }
+    rows
+}
+
 fn roots_of(law: &Fitted, function: Function, points: &[f64]) -> Array1<f64> {
     Array1::from(Evaluator::new(law, points.len()).values(function, false, points)).sqrt()
 }
@@ -161,31 +173,40 @@ pub fn standard_errors(rows: &Array2<f64>) -> Array1<f64> {
     rows.fold_axis(Axis(0), 0.0, |sum, error| sum + error * error).sqrt()
 }
 
-/// The fit times draws of its misfit, with the masses of its atoms redrawn.
-fn tilts(base: &Fitted, tally: &Tally) -> Vec<Fitted> {
-    let mut rng = Xoshiro256PlusPlus::seed_from_u64(0);
-    let smooth = (base.shape.pieces() > 0 && !tally.shares.is_empty()).then(|| {
+/// The fit times its likely misfit, and nudges of that: by each cosine, then of the masses of the atoms.
+fn tilts(base: &Fitted, tally: &Tally) -> (Fitted, Vec<Fitted>) {
+    let (mut mended, mut tilts) = (base.clone(), Vec::new());
+    if base.shape.pieces() > 0 && !tally.shares.is_empty() {
         let quantiles: Vec<f64> =
             evenly(0.0, 1.0, TILT_KNOTS).map(|level| base.shape.quantile(level)).collect();
         let shape = base.shape.split_at(&quantiles);
-        (Misfit::new(tally, &tally.levels(base), &shape.cdf(&shape.knots)), shape)
-    });
-    let pair = |pair: usize| {
-        let shapes = match &smooth {
-            Some((misfit, shape)) => misfit
-                .draw_pair((pair as f64 + 0.5) / TILTED_PAIRS as f64, &mut rng)
-                .map(|factors| shape.tilted(&factors)),
-            None => [base.shape.clone(), base.shape.clone()],
+        let Misfit { mean, errors } = Misfit::new(tally, &tally.levels(base), &shape.cdf(&shape.knots));
+        let tilted = |changes: Array1<f64>| {
+            let factors: Vec<f64> =
+                changes.iter().map(|change| (1.0 + 0.5 * change).max(0.01).powi(2)).collect();
+            base.with_parts(shape.tilted(&factors), base.atoms.clone())
         };
-        shapes.map(|shape| base.with_parts(shape, redrawn_atoms(base, tally.size, &mut rng)))
-    };
-    (0..TILTED_PAIRS).flat_map(pair).collect()
-}
-
-/// The root of a count has a standard deviation of one half.
-fn redrawn_atoms(base: &Fitted, size: f64, rng: &mut impl RngExt) -> Vec<Atom> {
-    let mut redrawn = |mass: f64| ((mass * size).sqrt() + 0.5 * rng.sample::<f64, _>(StandardNormal)).powi(2);
-    let counts: Vec<f64> = base.atoms.iter().map(|atom| redrawn(atom.mass)).collect();
-    let total = counts.iter().sum::<f64>() + redrawn(base.continuous());
-    base.atoms.iter().zip(counts).map(|(atom, count)| Atom { mass: count / total, ..*atom }).collect()
+        tilts.extend(errors.rows().into_iter().map(|error| tilted(&mean + NUDGE * &error)));
+        mended = tilted(mean);
+    }
+    // The root of a count has a standard deviation of one half. Few counts are nudged in turn, many at random.
+    let (count, mut rng) = (base.atoms.len() + 1, Xoshiro256PlusPlus::seed_from_u64(0));
+    let masses = || base.atoms.iter().map(|atom| atom.mass).chain([base.continuous()]);
+    for row in 0..if count > 1 { count.min(REDRAWS) } else { 0 } {
+        let mut step = |index: usize| {
+            if count <= REDRAWS {
+                f64::from(index == row)
+            } else {
+                rng.sample::<f64, _>(StandardNormal) / (REDRAWS as f64).sqrt()
+            }
+        };
+        let counts: Vec<f64> = masses()
+            .enumerate()
+            .map(|(index, mass)| ((mass * tally.size).sqrt() + 0.5 * NUDGE * step(index)).powi(2))
+            .collect();
+        let total: f64 = counts.iter().sum();
+        let atoms = base.atoms.iter().zip(counts).map(|(atom, count)| Atom { mass: count / total, ..*atom });
+        tilts.push(mended.with_parts(mended.shape.clone(), atoms.collect()));
+    }
+    (mended, tilts)
 }

@@ -6,10 +6,9 @@
 //! mixture of Gaussians.
 
 use super::tally::{MOST_CELLS, Tally};
-use crate::numeric::{cumulate, interpolate};
-use ndarray::{Array1, Array2, s};
-use rand::RngExt;
-use rand_distr::StandardNormal;
+use crate::numeric::interpolate;
+use ndarray::{Array1, Array2, Axis, s};
+
 use std::f64::consts::{PI, SQRT_2};
 
 /// The process has most power at one of these cosines. The first is what a named law could miss.
@@ -28,16 +27,12 @@ const SMALL_SAMPLE: f64 = 400.0;
 const SIZES: i32 = 14;
 const SIZE_RATIO: f64 = 1.5;
 
+/// The posterior, by its first two moments.
 pub struct Misfit {
-    /// Cosines by the levels at which the process is wanted.
-    basis: Array2<f64>,
-    observed: Array1<f64>,
-    noise: f64,
-    /// For each size and smoothness, each coefficient's posterior variance over the noise. That is
-    /// also the share of an observed one that is signal.
-    gains: Vec<Array1<f64>>,
-    /// Running sums of their posterior probabilities.
-    chances: Vec<f64>,
+    /// At each wanted level, twice the change in the root of the density, as a share of that root.
+    pub mean: Array1<f64>,
+    /// Rows of such changes, which are independent and each one standard deviation.
+    pub errors: Array2<f64>,
 }
 
 /// Each cosine's share of the variance. The lowest get little, since the fit has taken them up.
@@ -64,6 +59,7 @@ impl Misfit {
             .slice_mut(s![..count])
             .assign(&(cosines(count, &middles).dot(&Array1::from_shape_fn(runs, root)) / runs as f64));
         let least = LEAST_SIZE * (SMALL_SAMPLE * noise).clamp(1.0, 8.0).powf(0.3);
+        // A gain is a coefficient's posterior variance over the noise, and the share of it that is signal.
         let (mut gains, mut logs) = (Vec::new(), Vec::new());
         for (roughness, step) in
             ROUGHNESSES.into_iter().flat_map(|roughness| (0..SIZES).map(move |step| (roughness, step)))
@@ -84,18 +80,20 @@ impl Misfit {
             gains.push(gain);
         }
         let top = logs.iter().copied().fold(f64::MIN, f64::max);
-        let chances = cumulate(logs.iter().map(|log| (log - top).exp()));
-        Self { basis: cosines(COSINES, wanted), observed, noise, gains, chances }
-    }
-
-    /// The factors that take the fit to a draw of the truth, and to its opposite. The size and
-    /// smoothness are those at this `level` of their posterior.
-    pub fn draw_pair(&self, level: f64, rng: &mut impl RngExt) -> [Vec<f64>; 2] {
-        let target = level * self.chances[self.gains.len()];
-        let gain = &self.gains[self.chances[1..].partition_point(|&chance| chance < target)];
-        let errors = gain.mapv(|gain| (gain * self.noise).sqrt() * rng.sample::<f64, _>(StandardNormal));
-        let (mean, error) = ((gain * &self.observed).dot(&self.basis), errors.dot(&self.basis));
-        [&mean + &error, &mean - &error]
-            .map(|changes| changes.iter().map(|change| (1.0 + 0.5 * change).max(0.01).powi(2)).collect())
+        let chances = Array1::from_iter(logs.iter().map(|log| (log - top).exp()));
+        let average = |of: &dyn Fn(f64) -> f64| {
+            gains
+                .iter()
+                .zip(&chances)
+                .fold(Array1::<f64>::zeros(COSINES), |sum, (gain, &chance)| sum + gain.mapv(of) * chance)
+                / chances.sum()
+        };
+        let gain = average(&|gain| gain);
+        let variances = &gain * noise + (average(&|gain| gain * gain) - gain.pow2()) * observed.pow2();
+        let basis = cosines(COSINES, wanted);
+        Self {
+            mean: (gain * observed).dot(&basis),
+            errors: basis * variances.abs().sqrt().insert_axis(Axis(1)),
+        }
     }
 }

@@ -51,7 +51,13 @@ pub fn mode_p_values(fitted: &Fitted, tally: &Tally, modes: &[Mode]) -> Vec<f64>
         let end = hills.get(left + 2).map_or(cells.len(), |next| next.start);
         let rising = level(cells, hills[left].start..hills[left + 1].peak + 1, 1.0);
         let falling = level(cells, hills[left].peak..end.max(hills[left].peak + 1), -1.0);
-        if rising.cost < falling.cost { (rising, true) } else { (falling, false) }
+        // Where neither has any evidence, the lighter one goes.
+        let is_heavier = modes[hills[left + 1].mode].mass > modes[hills[left].mode].mass;
+        if rising.cost < falling.cost + if is_heavier { 1e-6 } else { -1e-6 } {
+            (rising, true)
+        } else {
+            (falling, false)
+        }
     };
     let mut joins: Vec<(Levelling, bool)> =
         (0..hills.len() - 1).map(|left| join(&cells, &hills, left)).collect();
@@ -117,7 +123,24 @@ fn landscape(fitted: &Fitted, tally: &Tally, modes: &[Mode]) -> (Vec<Cell>, Vec<
         peak: piece_at(own.location),
         joined: 1.0,
     };
-    ((0..shape.pieces()).map(cell).collect(), modes.iter().enumerate().map(hill).collect())
+    let mut cells: Vec<Cell> = (0..shape.pieces()).map(cell).collect();
+    // The shape inside a bin is no evidence.
+    for (ends, _) in tally.edges.windows(2).zip(&tally.wholes).filter(|bin| *bin.1 > 0.0) {
+        let [first, end] =
+            [ends[0], ends[1]].map(|end| knots[..shape.pieces()].partition_point(|&knot| knot < end));
+        let total = |of: fn(&Cell) -> f64| cells[first..end].iter().map(of).sum::<f64>();
+        let (width, mass, count) =
+            (total(|cell| cell.width), total(|cell| cell.mass), total(|cell| cell.count));
+        for cell in &mut cells[first..end] {
+            *cell = Cell {
+                mass: mass * (cell.width / width),
+                count: count * (cell.width / width),
+                surplus: 0.0,
+                ..*cell
+            };
+        }
+    }
+    (cells, modes.iter().enumerate().map(hill).collect())
 }
 
 /// Pools adjacent cells until their density only moves in this `direction`.

@@ -15,11 +15,8 @@ pub struct Moments {
 
 /// Given that the value lies from `lo` to `hi`, both included.
 pub fn moments(fitted: &Fitted, (lo, hi): Support) -> Moments {
-    if let Some(period) = fitted.period
-        && lo <= period.0
-        && hi >= period.1
-    {
-        return super::circular::circular_moments(fitted, period);
+    if let Some(period) = fitted.period {
+        return super::circular::circular_moments(fitted, period, (lo, hi));
     }
     let open = Side::BOTH.into_iter().filter(|side| side.pick((lo, hi)).is_infinite());
     let power = open.map(|side| fitted.tails.power(side)).fold(f64::INFINITY, f64::min);

@@ -11,16 +11,16 @@ pub struct Ranks<'a> {
     /// As from [`Tally::levels`], and the variance of the rows up to each.
     levels: (Vec<f64>, Vec<f64>),
     noises: Vec<f64>,
-    size: f64,
+    tally: &'a Tally,
     seen: Support,
     /// The limits lie this many standard errors out.
     critical: f64,
 }
 
 impl<'a> Ranks<'a> {
-    pub fn new(fitted: &'a Fitted, tally: &Tally, seen: Support, critical: f64) -> Self {
+    pub fn new(fitted: &'a Fitted, tally: &'a Tally, seen: Support, critical: f64) -> Self {
         let noises = if tally.shares.is_empty() { vec![0.0; 2] } else { cumulate(tally.noises()) };
-        Self { fitted, levels: tally.levels(fitted), noises, size: tally.size, seen, critical }
+        Self { fitted, levels: tally.levels(fitted), noises, tally, seen, critical }
     }
 
     /// The limits for the mass on one `side` of a point.
@@ -41,7 +41,8 @@ impl<'a> Ranks<'a> {
         let seen = (fitted.beyond(side, point) - side.outwards() * correction).clamp(0.0, 1.0);
         // Weights may be more uneven on one side than on the other.
         let atoms = fitted.cdf(point) - continuous * level;
-        let noise = |smooth: f64, atoms: f64| continuous * continuous * smooth + atoms.max(0.0) / self.size;
+        let noise =
+            |smooth: f64, atoms: f64| continuous * continuous * smooth + atoms.max(0.0) / self.tally.size;
         let smooth = interpolate(&self.levels.0, &self.noises, level);
         let (below, above) = (
             noise(smooth, atoms),
@@ -49,8 +50,24 @@ impl<'a> Ranks<'a> {
         );
         let p = side.pick((seen, 1.0 - seen));
         let variance = (1.0 - p).powi(2) * below + p * p * above;
-        let size = if p * (1.0 - p) > 1e-9 { p * (1.0 - p) / variance } else { self.size };
-        likelihood_limits(seen, self.critical.powi(2) / (2.0 * size))
+        let size = if p * (1.0 - p) > 1e-9 { p * (1.0 - p) / variance } else { self.tally.size };
+        let [lower, upper] = likelihood_limits(seen, self.critical.powi(2) / (2.0 * size));
+        let slack = self.tally.doubt_at(fitted, point).map_or(0.0, |(bin, doubt)| {
+            let [from, to] = [bin.0, bin.1].map(|end| fitted.smooth_beyond(Side::Lower, end));
+            continuous * doubt * (level - from) * (to - level) / (to - from).max(f64::MIN_POSITIVE)
+        });
+        [(lower - slack).max(0.0), (upper + slack).min(1.0)]
+    }
+
+    /// The floor's own tail would put a limit absurdly far out. So none lies further beyond an extreme than
+    /// that lies from the median, for each factor e that `p` is rarer than one row. Nor do positive data get a negative one.
+    fn farthest(&self, side: Side, p: f64) -> f64 {
+        let Some(&extreme) = side.pick((self.tally.edges.first(), self.tally.edges.last())) else {
+            return side.outwards() * f64::INFINITY;
+        };
+        let rarity = -(self.tally.size * side.pick((p, 1.0 - p))).ln();
+        let limit = extreme + (extreme - self.fitted.quantile(0.5)) * (1.0 + rarity.max(0.0));
+        if side == Side::Lower && extreme >= 0.0 { limit.max(0.0) } else { limit }
     }
 
     /// The points whose limits allow the level `p`.
@@ -58,13 +75,16 @@ impl<'a> Ranks<'a> {
         let (lo, hi) = self.fitted.support();
         // No row need lie beyond a limit. The fit's own tail then gives one, read twice as far out in log-odds.
         let odds = |level: f64| level / (1.0 - level);
-        let [least, most] = likelihood_limits(p, self.critical.powi(2) / (2.0 * self.size)).map(|level| {
-            self.fitted.quantile(if p == 0.0 || p == 1.0 {
-                p
-            } else {
-                (1.0 + odds(p) / odds(level).powi(2)).recip()
-            })
-        });
+        let [least, most] =
+            likelihood_limits(p, self.critical.powi(2) / (2.0 * self.tally.size)).map(|level| {
+                self.fitted.quantile(if p == 0.0 || p == 1.0 {
+                    p
+                } else {
+                    (1.0 + odds(p) / odds(level).powi(2)).recip()
+                })
+            });
+        let (least, most) =
+            (least.max(self.farthest(Side::Lower, p)), most.min(self.farthest(Side::Upper, p)));
         let [lower, upper] =
             [1, 0].map(|limit| least_where(lo, hi, |point| self.mass(Side::Lower, point)[limit] >= p));
         let is_open = Side::BOTH.map(|side| side.pick(self.seen).is_finite());

@@ -23,6 +23,8 @@ pub struct Tally {
     pub counts: Vec<f64>,
     /// How much likelier the fit makes a small cell's rows than it would rows drawn from itself, in logs.
     pub surpluses: Vec<f64>,
+    /// 1 for a cell that was recorded as one bin, so that nothing is known inside it, and otherwise 0.
+    pub wholes: Vec<f64>,
     /// That of the whole sample, with its atoms.
     pub size: f64,
 }
@@ -53,6 +55,9 @@ impl Tally {
                     records.and_then(|records| records.events_within((cell[0].lo, block.hi.next_up())));
                 let count = effective_count(share, cell.iter().map(Block::noise).sum()).min(held);
                 tally.counts.push(count.min(events.unwrap_or(count)).max(1).into());
+                let is_one_bin = data.sealed_cell(cell[0].at).is_some_and(|own| block.at < own.1)
+                    || cell.len() == 1 && block.width() > 0.0;
+                tally.wholes.push(is_one_bin.into());
                 let is_small = held < 2 * LEAST_ROWS && data.sealed.is_empty() && fitted.shape.pieces() > 0;
                 let ends = &tally.edges[tally.edges.len() - 2..];
                 let span =
@@ -70,12 +75,27 @@ impl Tally {
 
     pub fn is_valid(&self) -> bool {
         let (cells, total) = (self.shares.len(), self.shares.iter().sum::<f64>());
-        [self.edges.len().saturating_sub(1), self.counts.len(), self.surpluses.len()] == [cells; 3]
+        [self.edges.len().saturating_sub(1), self.counts.len(), self.surpluses.len(), self.wholes.len()]
+            == [cells; 4]
             && self.edges.is_sorted()
             && self.edges.iter().chain(&self.surpluses).all(|number| number.is_finite())
             && self.shares.iter().all(|&share| share > 0.0)
             && (cells == 0 || (total - 1.0).abs() < 1e-6)
             && self.counts.iter().chain([&self.size]).all(|count| (0.5..4e9).contains(count))
+    }
+
+    /// If `point` is inside a bin: its ends, and from 0 to 1 how uncertain the fit's shape is there. That
+    /// grows with how far the density moves across it.
+    pub(super) fn doubt_at(&self, fitted: &Fitted, point: f64) -> Option<(Support, f64)> {
+        let cell = self.edges.partition_point(|&edge| edge < point).checked_sub(1)?;
+        (*self.wholes.get(cell)? > 0.0).then_some(())?;
+        let (lo, hi) = (self.edges[cell], self.edges[cell + 1]);
+        let heights = [0.02, 0.5, 0.98].map(|share| fitted.log_density(lo + share * (hi - lo)));
+        let change = (heights[1] - heights[0]).abs() + (heights[2] - heights[1]).abs();
+        // An outer bin has a neighbour on one side only.
+        let is_outer = fitted.period.is_none() && (cell == 0 || cell + 1 == self.wholes.len());
+        let least = if is_outer { 0.5 } else { 0.1 * self.shares[cell].sqrt() };
+        Some(((lo, hi), (least + 0.04 * change * (1.0 + change)).min(1.0)))
     }
 
     /// The variance of each cell's share.
@@ -119,7 +139,7 @@ impl Tally {
                     [part, part + 1].map(|part| part * (count / parts) + part * (count % parts) / parts);
                 let [lo, hi] = [from, to].map(|rank| f64::from(rank) / f64::from(count));
                 let block = Block::point(at(midpoint(lo, hi)), (hi - lo) * self.shares[cell], to - from);
-                let reach = if count > 3 * parts || parts == 1 { f64::INFINITY } else { 0.5 * unit };
+                let reach = if count > parts { f64::INFINITY } else { 0.5 * unit };
                 blocks.push(Block {
                     lo: at(lo).max(block.at - reach),
                     hi: at(hi).min(block.at + reach),

@@ -153,6 +153,8 @@ impl Law for Truncated {
     }
 
     fn describe(&self) -> Option<Description> {
-        self.law.describe()
+        let own = self.law.describe()?;
+        let is_cut = !own.parameters.is_empty() && self.levels.1 - self.levels.0 < 0.99;
+        Some(Description { text: own.text + if is_cut { "; cut short at a bound" } else { "" }, ..own })
     }
 }

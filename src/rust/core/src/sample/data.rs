@@ -203,11 +203,16 @@ impl Data {
             .unwrap_or(midpoint(lo, hi))
     }
 
-    /// Whether a point lies strictly inside a sealed cell.
-    pub fn is_sealed_at(&self, point: f64) -> bool {
+    /// The sealed cell that a point lies strictly inside.
+    pub fn sealed_cell(&self, point: f64) -> Option<(f64, f64)> {
         self.sealed
             .get(self.sealed.partition_point(|cell| cell.1 <= point))
-            .is_some_and(|cell| cell.0 < point)
+            .copied()
+            .filter(|cell| cell.0 < point)
+    }
+
+    pub fn is_sealed_at(&self, point: f64) -> bool {
+        self.sealed_cell(point).is_some()
     }
 
     /// Other blocks, in the same setting.

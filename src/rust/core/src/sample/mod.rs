@@ -41,20 +41,20 @@ const FARTHEST: f64 = 1e13;
 const MOST_SORTED: usize = 4_000_000;
 
 #[derive(Debug, Clone, Copy)]
-pub struct Input<'a> {
+pub struct Input<'a, 'atoms> {
     pub values: &'a [f64],
     /// Positive and finite, one for each value.
     pub weights: Option<&'a [f64]>,
     /// How many observations each row stands for: whole, positive, and under 2e9 in all.
     pub counts: Option<&'a [f64]>,
     /// Sorted. `None` finds them.
-    pub atoms: Option<&'a [f64]>,
+    pub atoms: Option<&'atoms [f64]>,
     pub bounds: Support,
     /// The recording unit. `None` detects it; 0 takes the values as exact, ties included.
     pub resolution: Option<f64>,
 }
 
-impl<'a> Input<'a> {
+impl<'a> Input<'a, '_> {
     pub fn plain(values: &'a [f64]) -> Self {
         Self { values, weights: None, counts: None, atoms: None, bounds: WHOLE_LINE, resolution: None }
     }
@@ -85,12 +85,14 @@ pub struct Sample<'a> {
     pub effective_size: f64,
     /// What was recorded, if `data` had to be completed from it.
     pub records: Option<Records>,
-    /// If `data` were unrolled from a circle: how, and what they were on it.
-    pub circle: Option<(Circle, Data)>,
+    /// How `data` were unrolled, if they come from a circle.
+    pub circle: Option<Circle>,
+    /// The continuous part as intervals should see it, where that is not `data`.
+    recorded: Option<Data>,
 }
 
 impl<'a> Sample<'a> {
-    pub fn prepare(input: Input<'a>, keep: Keep, runner: &Runner) -> Result<Self> {
+    pub fn prepare(input: Input<'a, '_>, keep: Keep, runner: &Runner) -> Result<Self> {
         let rows = Rows::new(input.values, input.weights);
         let size = input.counts.map_or(rows.len(), |counts| counts.iter().sum::<f64>() as usize);
         let range = checked_range(rows, size, input.bounds, runner)?;
@@ -149,6 +151,7 @@ impl<'a> Sample<'a> {
             size,
             records: None,
             circle: None,
+            recorded: None,
         })
     }
 
@@ -157,21 +160,47 @@ impl<'a> Sample<'a> {
         self.bounds = period;
         if let Some(data) = self.data.take() {
             let (circle, unrolled) = Circle::unroll(&data, period);
-            (self.data, self.circle) = (Some(unrolled), Some((circle, data)));
+            (self.data, self.circle) = (Some(unrolled), Some(circle));
+            self.recorded.get_or_insert(data);
         }
         self
+    }
+
+    /// On a circle, the two ends of a lattice are neighbours. If one was taken for an atom though the other
+    /// holds nearly as much, these are the atoms without it.
+    pub fn atoms_but_for_seam(&self) -> Option<Vec<f64>> {
+        let data = self.data.as_ref().filter(|data| data.unit > 0.0)?;
+        let continuous = 1.0 - self.atoms.iter().map(|atom| atom.mass).sum::<f64>();
+        let mass_at = |side: Side| {
+            let atom = self.atoms.iter().find(|atom| atom.value == side.pick(self.range));
+            atom.map_or(continuous * side.block(&data.blocks, 0).weight, |atom| atom.mass)
+        };
+        let is_false = |atom: &Atom| {
+            Side::BOTH
+                .into_iter()
+                .any(|side| atom.value == side.pick(self.range) && atom.mass < 3.0 * mass_at(side.opposite()))
+        };
+        self.atoms
+            .iter()
+            .any(is_false)
+            .then(|| self.atoms.iter().filter(|atom| !is_false(atom)).map(|atom| atom.value).collect())
     }
 
     /// The same sample, when its rows are successive draws.
     pub fn into_chain(mut self) -> Self {
         /// Below this, no estimator has anything to work with.
         const LEAST_SIZE: f64 = 8.0;
+        /// Fine detail forgets its past sooner than the quartiles do, so a curve is fitted as if the loss were
+        /// only this power of theirs. Set in `bench/chains.R`.
+        const FINE_DETAIL: f64 = 0.68;
         if let Some(data) = &self.data {
             let size = chain::effective_size(self.rows, data).max(LEAST_SIZE);
             if size < 0.8 * data.size {
                 let thinned = chain::thinned(data, size);
                 self.effective_size *= thinned.size / data.size;
-                self.data = Some(thinned);
+                let rows = self.size as f64;
+                (self.data, self.recorded) =
+                    (Some(chain::thinned(data, rows * (size / rows).powf(FINE_DETAIL))), Some(thinned));
             }
         }
         self
@@ -181,15 +210,21 @@ impl<'a> Sample<'a> {
     pub fn completed(records: Records, levels: &[f64]) -> Self {
         let (data, atoms) = records.completed(levels, Detail::Fine);
         let continuous = 1.0 - atoms.iter().map(|atom| atom.mass).sum::<f64>();
+        let all_rows = |block: &Block| block.discounted(records.excess_of_rows());
+        let recorded = Data {
+            sealed: data.sealed.clone(),
+            ..data.with_blocks(data.blocks.iter().map(all_rows).collect())
+        };
         let Records { bounds, rounding, range, size, .. } = records;
         Self {
             rows: Rows::new(&[], None),
             counts: None,
-            effective_size: data.size / continuous,
+            effective_size: recorded.size / continuous,
             data: Some(data),
             heaps: records.heaps.clone(),
             records: Some(records),
             circle: None,
+            recorded: Some(recorded),
             atoms,
             bounds,
             rounding,
@@ -198,9 +233,8 @@ impl<'a> Sample<'a> {
         }
     }
 
-    /// The continuous part, before any unrolling.
     pub fn as_recorded(&self) -> Option<&Data> {
-        self.circle.as_ref().map(|circle| &circle.1).or(self.data.as_ref())
+        self.recorded.as_ref().or(self.data.as_ref())
     }
 
     pub fn bounds(&self) -> Support {

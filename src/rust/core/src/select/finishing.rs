@@ -25,7 +25,7 @@ pub struct Reading<'a> {
 const FEW_ROWS: usize = 10;
 
 pub fn prepare<'a>(
-    input: Input<'a>,
+    input: Input<'a, '_>,
     reading: Reading,
     specs: &[Spec],
     runner: &Runner,
@@ -41,6 +41,12 @@ pub fn prepare<'a>(
         if ratio < 0.99 || ratio > 1.01 && sample.size <= FEW_ROWS {
             sample = Sample::prepare(Input { resolution: Some(unit), ..input }, Spec::needs(specs), runner)?;
         }
+    }
+    if reading.period.is_some()
+        && input.atoms.is_none()
+        && let Some(atoms) = sample.atoms_but_for_seam()
+    {
+        sample = Sample::prepare(Input { atoms: Some(&atoms), ..input }, Spec::needs(specs), runner)?;
     }
     let sample = if reading.is_chain { sample.into_chain() } else { sample };
     Ok(match reading.period {

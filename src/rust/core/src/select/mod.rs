@@ -228,8 +228,7 @@ impl<'a> Job<'a> {
     }
 
     fn finished(self, law: &dyn Law, data: &Data) -> Result<Option<(Fitted, Option<Description>)>> {
-        let circle = self.sample.circle.as_ref().map(|circle| circle.0);
-        finishing::finished(law, data, circle, self.sample.bounds(), &self.sample.atoms)
+        finishing::finished(law, data, self.sample.circle, self.sample.bounds(), &self.sample.atoms)
     }
 }
 

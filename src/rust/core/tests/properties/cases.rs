@@ -141,7 +141,7 @@ impl Case {
         self.values.iter().fold((f64::MAX, f64::MIN), |(lo, hi), &value| (lo.min(value), hi.max(value)))
     }
 
-    pub fn input(&self) -> Input<'_> {
+    pub fn input(&self) -> Input<'_, '_> {
         let (weights, bounds, resolution) = (self.weights.as_deref(), self.bounds, self.resolution);
         Input { weights, bounds, resolution, ..Input::plain(&self.values) }
     }

@@ -42,7 +42,7 @@ fn resampled(values: &[f64], seed: u64) -> Vec<f64> {
     values.iter().map(|_| values[rng.random_range(0..values.len())]).collect()
 }
 
-fn prepared(input: Input) -> Sample {
+fn prepared<'a>(input: Input<'a, '_>) -> Sample<'a> {
     Sample::prepare(input, Keep::Fine, &Runner::unwatched(1)).unwrap()
 }
 

@@ -101,6 +101,13 @@ impl Records {
         (Data { sealed, ..Data::new(blocks, self.support, unit, self.frame) }, atoms)
     }
 
+    /// By what factor there are more rows than a curve through so few bins can use. With them all, the
+    /// steps of the fill would count as real.
+    pub(in crate::sample) fn excess_of_rows(&self) -> f64 {
+        let useful = 300.0 * (self.cuts.len() as f64).powi(2);
+        if self.exact.iter().all(|pair| pair.1) { (useful * self.row_weight).recip().max(1.0) } else { 1.0 }
+    }
+
     /// The intervals' weight in each fine cell, and the weight that is worth one exact row. Rows whose
     /// intervals straddle the quartiles tell less about them.
     fn shared_out(&self, masses: &[f64]) -> (Vec<f64>, f64) {
@@ -126,7 +133,10 @@ impl Records {
             rate = if open > 0 { rate + changes[cell] } else { 0.0 };
             rate.max(0.0) * masses[cell]
         };
-        ((0..masses.len()).map(fill).collect(), self.row_weight / (1.0 - lost).max(0.2))
+        (
+            (0..masses.len()).map(fill).collect(),
+            self.row_weight * self.excess_of_rows() / (1.0 - lost).max(0.2),
+        )
     }
 
     /// The stretches of fine cells whose weight must be kept: those between cuts that no interval

@@ -12,10 +12,10 @@ pub use completion::Detail;
 pub use parts::Incomplete;
 
 use super::{Block, Data, FARTHEST, Frame, Heap, Input, Keep, Rounding, Sample, Support};
-use crate::numeric::{cumulate, evenly, interpolate, sorted_distinct};
+use crate::numeric::{OFF_GRID, cumulate, evenly, interpolate, sorted_distinct};
 use crate::runner::Runner;
 use crate::{Error, Result};
-use parts::{Part, Parts};
+use parts::Parts;
 
 /// More ends of intervals than this are thinned to about half as many.
 const MOST_CUTS: usize = 800;
@@ -64,7 +64,7 @@ impl Records {
         let [censored, entries, ends] =
             [&parts.censored, &parts.entries, &parts.ends].map(|part| part.blocks(parts.total, runner));
         let (censored, entries, ends) = (censored?, entries?, ends?);
-        let (exact, rounding, heaps) = exact_blocks(&parts.exact, parts.total, input, runner)?;
+        let (exact, rounding, heaps) = exact_blocks(&parts, input, runner)?;
         let points: Vec<Block> = exact.iter().map(|pair| pair.0).collect();
         let mut all = [&points[..], &censored, &ends].concat();
         all.sort_by(|a, b| a.at.total_cmp(&b.at));
@@ -132,15 +132,26 @@ impl Records {
 
         let (first, last, spread) =
             (cuts[0].min(all.min()).max(-FARTHEST), cuts[cuts.len() - 1], self.spread);
-        let is_positive = all.floor().is_some_and(|floor| floor < first || !self.is_open_below);
+        let is_positive =
+            all.floor().is_some() && (!self.is_open_below || ends[0].lo > self.frame.inward(0.0));
         let least = if is_positive { self.frame.inward(0.0).min(first) } else { f64::NEG_INFINITY }
             .max(self.support.0);
         let distances = || (0..56).map(|step| 0.04 * spread * (1.0 + f64::from(step)) * 1.12f64.powi(step));
         let mut edges: Vec<f64> =
             distances().flat_map(|distance| [first - distance, last + distance]).collect();
         let landmarks = sorted_distinct([&[least, first], &cuts[..]].concat());
-        let parts = (FINE_CELLS / landmarks.len()).clamp(1, 24);
-        edges.extend(landmarks.windows(2).flat_map(|pair| evenly(pair[0], pair[1], parts)));
+        let parts = |pair: &[f64]| {
+            let levels = all.cdf(&[pair[0].next_down(), pair[1]]);
+            let by_weight =
+                if self.exact.is_empty() { FINE_CELLS as f64 * (levels[1] - levels[0]) } else { 0.0 };
+            (FINE_CELLS / landmarks.len()).clamp(1, 24).max((0.7 * by_weight + OFF_GRID) as usize)
+        };
+        // A density may change on every scale near a bound.
+        let near_bound = (1..16).map(|halvings| {
+            least + (landmarks[1.min(landmarks.len() - 1)] - least) * 0.7f64.powi(4 + halvings)
+        });
+        edges.extend(near_bound.filter(|_| !ends.is_empty()));
+        edges.extend(landmarks.windows(2).flat_map(|pair| evenly(pair[0], pair[1], parts(pair))));
         edges.extend(self.exact.iter().step_by(1 + self.exact.len() / 96).map(|pair| pair.0.hi));
         edges.extend(self.censored.iter().step_by(1 + self.censored.len() / 32).map(|block| block.hi));
         let edges =
@@ -215,7 +226,8 @@ impl Records {
         let follow_up = self.censored.last().map(|block| block.hi).filter(|&end| end >= last_event);
         (
             if is_blind { self.frame.outward(self.edges[first_cut]) } else { f64::NEG_INFINITY },
-            follow_up.map_or(f64::INFINITY, |end| self.frame.outward(end)),
+            follow_up
+                .map_or(f64::INFINITY, |_| self.frame.outward(self.edges[self.cuts[self.cuts.len() - 1]])),
         )
     }
 }
@@ -223,7 +235,10 @@ impl Records {
 type Exact = (Vec<(Block, bool)>, Rounding, Vec<Heap>);
 
 /// The exact rows, read as any sample is, in the user's units.
-fn exact_blocks(part: &Part, total: f64, input: Input, runner: &Runner) -> Result<Exact> {
+fn exact_blocks(parts: &Parts, input: Input, runner: &Runner) -> Result<Exact> {
+    /// As in any sample, fewer rows make no atom.
+    const LEAST_ROWS: usize = 5;
+    let (part, total) = (&parts.exact, parts.total);
     let read = |atoms| {
         Sample::prepare(
             Input { atoms, bounds: input.bounds, resolution: input.resolution, ..part.input() },
@@ -232,12 +247,15 @@ fn exact_blocks(part: &Part, total: f64, input: Input, runner: &Runner) -> Resul
         )
     };
     let mut sample = read(input.atoms);
-    // A few distinct event times are no discrete law, when other rows lie between them.
-    if sample.as_ref().is_ok_and(|sample| sample.data.is_none()) {
+    // Beside bins, exact values that repeat are atoms. A few distinct event times are not.
+    if sample.as_ref().is_ok_and(|sample| sample.data.is_none())
+        && input.atoms.is_none()
+        && parts.ends.weight() == 0.0
+    {
         sample = read(Some(&[]));
     }
-    let (data, Sample { atoms, rounding, heaps, effective_size, .. }) = match sample {
-        Ok(mut sample) if sample.data.is_some() => (sample.data.take().expect("it is there"), sample),
+    let Sample { data, atoms, rounding, heaps, effective_size, .. } = match sample {
+        Ok(sample) if sample.data.is_some() || sample.size >= LEAST_ROWS * sample.atoms.len() => sample,
         Ok(_) | Err(Error::TooFew(_)) => {
             return Ok((
                 part.blocks(total, runner)?.into_iter().map(|block| (block, false)).collect(),
@@ -248,12 +266,15 @@ fn exact_blocks(part: &Part, total: f64, input: Input, runner: &Runner) -> Resul
         Err(error) => return Err(error),
     };
     let (share, continuous) = (part.weight() / total, 1.0 - atoms.iter().map(|atom| atom.mass).sum::<f64>());
-    let outward =
-        |block: &Block| (block.mapped(|at| data.frame.outward(at)).heavier(share * continuous), false);
+    let smooth = data.iter().flat_map(|data| {
+        data.blocks
+            .iter()
+            .map(|block| (block.mapped(|at| data.frame.outward(at)).heavier(share * continuous), false))
+    });
     let atoms = atoms.iter().map(|atom| {
         (Block::point(atom.value, share * atom.mass, 1 + (atom.mass * effective_size) as u32), true)
     });
-    let mut blocks: Vec<(Block, bool)> = atoms.chain(data.blocks.iter().map(outward)).collect();
+    let mut blocks: Vec<(Block, bool)> = atoms.chain(smooth).collect();
     blocks.sort_by(|a, b| a.0.at.total_cmp(&b.0.at));
-    Ok((blocks, rounding, heaps))
+    Ok((blocks, if data.is_some() { rounding } else { Rounding::Exact }, heaps))
 }

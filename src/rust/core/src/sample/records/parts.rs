@@ -53,7 +53,7 @@ impl Part {
         self.steps as f64 * STEP
     }
 
-    pub fn input(&self) -> Input<'_> {
+    pub fn input(&self) -> Input<'_, '_> {
         let [weights, counts] =
             [&self.weights, &self.counts].map(|all| (!all.is_empty()).then_some(&all[..]));
         Input { weights, counts, ..Input::plain(&self.values) }

@@ -29,7 +29,7 @@ use crate::criteria::Criterion;
 use crate::families::parametric::{Fitter, NamedLaw};
 use crate::law::{Average, BoxedLaw, Law};
 use crate::runner::Runner;
-use crate::sample::{Data, Side};
+use crate::sample::{Block, Data, Side};
 use crate::{Error, Result};
 use calibration::Calibrated;
 use features::Features;
@@ -99,9 +99,21 @@ fn hold_contest<T>(
         contest.challenge(&lists::with_ends(ends))?;
     }
     contest.challenge(&lists::with_poles(contest.best.features.ends, contest.pool.bulk()))?;
-    contest.challenge(&lists::with_breaks(contest.best.features))?;
-    contest.challenge(&lists::with_steps(contest.best.features, contest.pool.bulk()))?;
-    contest.let_a_law_stand_alone();
+    // A few bins cannot show a break.
+    if !(3..40).contains(&data.sealed.len()) {
+        contest.challenge(&lists::with_breaks(contest.best.features))?;
+        contest.challenge(&lists::with_steps(contest.best.features, contest.pool.bulk()))?;
+    }
+    // Where the pilot has filled in much of the law, a name would be the pilot's and not the data's.
+    let is_unseen = |block: &&Block| {
+        data.sealed_cell(block.at)
+            .is_some_and(|cell| cell.0 == data.support.0 && cell.0.is_infinite() || cell.1 == data.support.1)
+    };
+    if data.sealed.is_empty()
+        || data.blocks.iter().filter(is_unseen).map(|block| block.weight).sum::<f64>() < 0.2
+    {
+        contest.let_a_law_stand_alone();
+    }
     report(contest)
 }
 

@@ -41,15 +41,17 @@ fn tail_index(data: &Data, side: Side) -> f64 {
     let top = profiles.iter().map(|point| point.1).fold(f64::MIN, f64::max);
     let total =
         |of: fn(f64) -> f64| profiles.iter().map(|point| of(point.0) * (point.1 - top).exp()).sum::<f64>();
-    ((count * total(|index| index) / total(|_| 1.0) + USUAL_WEIGHT * USUAL_INDEX) / (count + USUAL_WEIGHT))
-        .max(LEAST_INDEX)
+    let index =
+        (count * total(|index| index) / total(|_| 1.0) + USUAL_WEIGHT * USUAL_INDEX) / (count + USUAL_WEIGHT);
+    clear_of_divergence(index.max(LEAST_INDEX), (1.0 + index) / (count + USUAL_WEIGHT).sqrt())
 }
 
 /// Just under 1/2 or 1, an index would let the unseen tail outweigh all the data in the variance or the
-/// mean. So it is either clear of those values, or such that the moment does not exist.
-fn clear_of_divergence(index: f64) -> f64 {
+/// mean. So it is either clear of those values, or, on evidence beyond its standard `error`, such that
+/// the moment does not exist.
+fn clear_of_divergence(index: f64, error: f64) -> f64 {
     match index {
-        ..0.55 => index.min(0.33),
+        _ if index - error < 0.5 => index.min(0.33),
         ..0.95 => index.min(0.7),
         _ => index.max(1.0),
     }
@@ -67,7 +69,7 @@ fn masses_beyond(law: &dyn Law, data: &Data, side: Side, distances: &[f64]) -> V
 /// What is to replace one tail of the `law`. `None` if it stops by itself.
 fn continuation(law: &dyn Law, data: &Data, bulk: &Data, side: Side) -> Option<Term> {
     const GROWTH: f64 = 1.4;
-    let (index, first) = (clear_of_divergence(tail_index(bulk, side)), side.spacing(data, 5.0));
+    let (index, first) = (tail_index(bulk, side), side.spacing(data, 5.0));
     let distances: Vec<f64> = (0..60).map(|step| first * (GROWTH.powi(step) - 1.0)).collect();
     let masses = masses_beyond(law, data, side, &distances);
     // The mass over the density, which in a generalised Pareto tail grows at the rate of its index.
