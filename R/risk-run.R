@@ -11,11 +11,15 @@ run_design <- function(design, seed) {
   blocks <- combinations(c(cells, list(reps = pmin(block_size, design$reps - starts))))
   needs <- users_globals(design)
   progress <- progressr::progressor(nrow(blocks))
-  results <- keep_seed(future.apply::future_lapply(
-    .mapply(list, blocks, NULL), run_block,
-    design = design, progress = progress,
-    future.seed = as.integer(seed), future.globals = needs$globals, future.packages = needs$packages
-  ))
+  results <- keep_seed({
+    # The streams would inherit these from the session.
+    RNGkind(normal.kind = "default", sample.kind = "default")
+    future.apply::future_lapply(
+      .mapply(list, blocks, NULL), run_block,
+      design = design, progress = progress,
+      future.seed = as.integer(seed), future.globals = needs$globals, future.packages = needs$packages
+    )
+  })
   cell <- rep(seq_len(prod(lengths(cells))), length(starts))
   losses <- split(lapply(results, `[[`, "losses"), cell)
   rows <- combinations(c(list(loss = design$loss_names, method = design$method_names), cells))
@@ -31,16 +35,32 @@ combinations <- function(values) {
   expand.grid(values, KEEP.OUT.ATTRS = FALSE, stringsAsFactors = FALSE)
 }
 
-# What the user's functions need from the session, and a worker would lack.
+# What the user's functions need from the session, and a worker would lack. future follows a function
+# into those that it calls, but not into a list or an environment that holds more.
 users_globals <- function(design) {
-  functions <- rapply(design, list, "function", how = "unlist")
-  found <- lapply(functions, future::getGlobalsAndPackages, envir = globalenv())
+  found <- list(used = NULL, packages = NULL, visited = list())
+  visit <- function(value) {
+    if (is.list(value)) {
+      return(lapply(unclass(value), visit))
+    }
+    is_own <- function(home) !is.null(home) && identical(topenv(home, NULL), globalenv())
+    home <- if (is.function(value)) environment(value) else if (is.environment(value)) value
+    if (!is_own(home) || identical(value, globalenv()) || any(vapply(found$visited, identical, NA, value))) {
+      return(NULL)
+    }
+    found$visited <<- c(found$visited, value)
+    if (is.environment(value)) {
+      return(visit(as.list(value)))
+    }
+    needs <- future::getGlobalsAndPackages(value, home)
+    found$used <<- union(found$used, names(needs$globals))
+    found$packages <<- union(found$packages, needs$packages)
+    visit(needs$globals)
+  }
+  visit(design)
   # A function carries its local variables with it, and they could hide globals of the same name.
-  used <- unique(unlist(lapply(found, function(part) names(part$globals))))
-  list(
-    globals = mget(intersect(used, names(globalenv())), globalenv()),
-    packages = unique(unlist(lapply(found, `[[`, "packages")))
-  )
+  globals <- mget(intersect(as.character(found$used), names(globalenv())), globalenv())
+  list(globals = globals, packages = found$packages)
 }
 
 run_block <- function(block, design, progress) {

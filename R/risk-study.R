@@ -60,6 +60,10 @@ risk_study <- function(methods, densities, n, reps, loss = "hellinger", seed = 1
     baseline <- check_choice(baseline, design$method_names, "baseline")
   }
   run <- run_design(design, check_seed(seed))
+  hopeless <- setdiff(design$method_names, run$rows$method[rowSums(!is.na(run$losses)) > 0L])
+  if (length(hopeless) > 0L) {
+    abort("method", "Some `methods` failed on every sample. Mend them:\n", list_messages(run$errors[hopeless]))
+  }
   if (length(run$warnings) > 0L) {
     warn("method", "Some `methods` warned. The first of each:\n", list_messages(run$warnings))
   }

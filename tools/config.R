@@ -1,7 +1,7 @@
 # Checks for Rust, then writes src/Makevars from its template. Run by `configure`.
 #
-# VFOLDROBUST_TARGET_DIR keeps Cargo's build products in that directory between installs, and
-# VFOLDROBUST_PROFILE picks a Cargo profile other than "release".
+# With DEBUG=true, as under devtools, the build is a debug one and is kept for the next time.
+# VFOLDROBUST_TARGET_DIR and VFOLDROBUST_PROFILE set Cargo's directory and profile in any case.
 
 requirements <- read.dcf("DESCRIPTION", "SystemRequirements")[[1]]
 oldest_rust <- sub(".*rustc \\(>= ([0-9.]+)\\).*", "\\1", requirements)
@@ -17,7 +17,8 @@ refuse <- function(problem) {
 }
 
 # rustup installs here, which is often missing from the PATH of a graphical R session.
-rustup_bin <- file.path(Sys.getenv("HOME"), ".cargo", "bin")
+is_windows <- .Platform$OS.type == "windows"
+rustup_bin <- file.path(Sys.getenv(if (is_windows) "USERPROFILE" else "HOME"), ".cargo", "bin")
 Sys.setenv(PATH = paste(Sys.getenv("PATH"), rustup_bin, sep = .Platform$path.sep))
 
 for (tool in c("cargo", "rustc")) {
@@ -35,15 +36,25 @@ for (tool in c("cargo", "rustc")) {
   message("Using ", banner)
 }
 
-kept_target <- Sys.getenv("VFOLDROBUST_TARGET_DIR")
-is_arm <- R.version$arch == "aarch64"
+windows_target <- if (R.version$arch == "aarch64") "aarch64-pc-windows-gnullvm" else "x86_64-pc-windows-gnu"
+if (is_windows) {
+  library_dir <- system2("rustc", c("--print", "target-libdir", "--target", windows_target), stdout = TRUE)
+  if (!isTRUE(dir.exists(library_dir))) {
+    message("\nRust lacks the target that R needs on Windows. Run `rustup target add ", windows_target, "`.\n")
+    quit(status = 1)
+  }
+}
+
+is_debug <- Sys.getenv("DEBUG") == "true"
+profile <- Sys.getenv("VFOLDROBUST_PROFILE", if (is_debug) "dev" else "release")
 settings <- c(
-  PROFILE = Sys.getenv("VFOLDROBUST_PROFILE", "release"),
-  TARGET_DIR = if (nzchar(kept_target)) kept_target else "rust/target/install",
-  WINDOWS_TARGET = if (is_arm) "aarch64-pc-windows-gnullvm" else "x86_64-pc-windows-gnu"
+  PROFILE = profile,
+  PROFILE_DIR = if (profile == "dev") "debug" else profile,
+  TARGET_DIR = Sys.getenv("VFOLDROBUST_TARGET_DIR", if (is_debug) "rust/target" else "rust/target/install"),
+  WINDOWS_TARGET = windows_target
 )
 
-makevars <- if (.Platform$OS.type == "windows") "src/Makevars.win" else "src/Makevars"
+makevars <- if (is_windows) "src/Makevars.win" else "src/Makevars"
 lines <- readLines(paste0(makevars, ".in"))
 for (name in names(settings)) {
   lines <- gsub(paste0("@", name, "@"), settings[[name]], lines, fixed = TRUE)

@@ -15,3 +15,8 @@ fi
 
 rustc --version
 cargo build --manifest-path rust/Cargo.toml --lib --locked --jobs 2 "$@"
+
+# devtools sets DEBUG. As rextendr expects, such a build also writes R/extendr-wrappers.R.
+if [ "${DEBUG:-}" = true ]; then
+  cargo run --manifest-path rust/Cargo.toml --bin document --locked --jobs 2 "$@"
+fi

@@ -178,7 +178,8 @@ test_that("every criterion takes censored data, and so does augment()", {
 
 test_that("rare events are fitted, by a chosen law too", {
   times <- Surv(c(3, 5, rep(10, 98)), c(1, 1, rep(0, 98)))
-  expect_between(coef(vfold_density(times, est_parametric("exponential"))) * 988 / 2, 0.97, 1.03)
+  greatest <- 2 * log(2 / 988) - 2
+  expect_between(logLik(vfold_density(times, est_parametric("exponential"))) - greatest, -0.01, 0)
 })
 
 test_that("the inside of a bin is no evidence, however many rows it holds", {

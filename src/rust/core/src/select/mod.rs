@@ -8,6 +8,7 @@ mod finishing;
 mod scoring;
 mod settings;
 mod spec;
+mod steady;
 mod validation;
 
 pub use collection::Entry;
@@ -129,17 +130,33 @@ impl<'a> Job<'a> {
         })
     }
 
-    /// The best of some kernels' bandwidths, and whether it ends a grid that the user gave.
+    /// The best of some kernels' bandwidths, and whether it ends a grid that the user gave. A default grid
+    /// gives a mean instead, which is steadier.
     pub fn bandwidth(self) -> Result<(f64, bool)> {
         let Some(data) = &self.sample.data else { return Ok((bandwidth_for_atoms(self.sample), false)) };
-        let (collection, (number, _)) = self.winner(data)?;
+        let (collection, plan) = self.prepare(data)?;
+        let validator = self.validator(data, &collection);
+        if matches!(self.specs, [Spec::Kernel { bandwidths: None, .. }])
+            && let Some(bandwidth) = steady::bandwidth(&collection, &validator, &plan)?
+        {
+            return Ok((bandwidth, false));
+        }
+        let number = winner(&collection, &validator, &plan)?;
         Ok((collection.parameter(number), collection.ends_a_given_grid(number, self.specs)))
     }
 
     /// The breaks of the best of some histograms, extended until they cover every value.
     pub fn breaks(self) -> Result<Vec<f64>> {
         let Some(data) = &self.sample.data else { return Ok(covering::extended(Vec::new(), self.sample)) };
-        let (collection, (number, _)) = self.winner(data)?;
+        let (collection, plan) = self.prepare(data)?;
+        let validator = self.validator(data, &collection);
+        let number = if matches!(self.specs, [Spec::Histogram { bins: None }])
+            && let Some(number) = steady::histogram(&collection, &validator, &plan)?
+        {
+            number
+        } else {
+            winner(&collection, &validator, &plan)?
+        };
         let knots = collection.refit(number, data)?.ok_or(Error::NothingFits)?.knots();
         let own = sorted_distinct(knots.into_iter().map(|knot| data.frame.outward(knot)).collect());
         Ok(covering::extended(own, self.sample))
@@ -220,16 +237,13 @@ impl<'a> Job<'a> {
         Validator { data, mesh: &collection.mesh, criteria, theta: self.settings.theta, runner, keeps_roots }
     }
 
-    fn winner(self, data: &Data) -> Result<(Collection<'a>, Standing)> {
-        let (collection, plan) = self.prepare(data)?;
-        let standing =
-            leaders(&collection, &self.validator(data, &collection), &plan, &[collection.preference()])?[0];
-        Ok((collection, standing))
-    }
-
     fn finished(self, law: &dyn Law, data: &Data) -> Result<Option<(Fitted, Option<Description>)>> {
         finishing::finished(law, data, self.sample.circle, self.sample.bounds(), &self.sample.atoms)
     }
+}
+
+fn winner(collection: &Collection, validator: &Validator, plan: &Plan) -> Result<usize> {
+    Ok(leaders(collection, validator, plan, &[collection.preference()])?[0].0)
 }
 
 /// A candidate that fits every training set may yet fail on the whole sample.

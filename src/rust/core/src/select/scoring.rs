@@ -5,6 +5,7 @@ use super::validation::{FoldFits, Validator};
 use crate::Result;
 use crate::criteria::tournament::{LazyTournament, full_round, pairs};
 use crate::criteria::{Criterion, Game, Test, comparable};
+use crate::sample::Data;
 use crate::sample::folds::{Fold, LANES};
 
 /// The lazy search holds every fold's root masses at once, up to this many.
@@ -33,6 +34,16 @@ impl Plan {
         folds.splice(..0, vec![Fold::default(); first]);
         Self { folds, first, per_split, repeats }
     }
+
+    /// How much of the sample is held out in the course of one split.
+    pub fn held_share(&self, data: &Data) -> f64 {
+        let held = self.folds.iter().flat_map(|fold| &fold.0);
+        held.map(|&(block, share)| share * data.blocks[block].weight).sum::<f64>() / self.repeats as f64
+    }
+
+    pub fn fits_in_memory(&self, collection: &Collection, validator: &Validator) -> bool {
+        self.folds.len() * collection.len() * validator.kept_cells().max(1) <= MOST_HELD
+    }
 }
 
 /// The best candidate of each group under the only criterion. A group lists its candidates in the
@@ -44,8 +55,9 @@ pub fn leaders(
     groups: &[Vec<usize>],
 ) -> Result<Vec<Standing>> {
     let (criterion, count) = (validator.criteria[0], collection.len());
-    let fits_in_memory = plan.folds.len() * count * validator.kept_cells() <= MOST_HELD;
-    let Some(test) = criterion.test(validator.theta).filter(|_| fits_in_memory) else {
+
+    let Some(test) = criterion.test(validator.theta).filter(|_| plan.fits_in_memory(collection, validator))
+    else {
         let scores = full_scores(collection, validator, plan)?;
         return Ok(groups.iter().map(|group| scores.best_among(0, group)).collect());
     };

@@ -3,16 +3,16 @@
 use crate::sample::Data;
 use crate::sample::folds::Split;
 
-/// Samples under this size gain the most from more splits, and pay the least for them.
+/// Under this size, finer cells cost little.
 const SMALL: f64 = 750.5;
 
-/// By default a small sample is split until it has had about this many folds.
-const FOLDS_FOR_SMALL: usize = 15;
+/// By default a sample is split until it has had about this many folds, as one split is partly luck.
+const FOLDS_IN_ALL: usize = 15;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Settings<'a> {
     pub split: Split<'a>,
-    /// `None` picks by the size of the sample.
+    /// `None` picks by the number of folds.
     pub repeats: Option<usize>,
     pub seed: u64,
     pub theta: f64,
@@ -26,9 +26,7 @@ impl Settings<'_> {
             (_, Some(repeats)) => repeats,
             _ if averages => 1,
             // Leaving one out gives the same folds every time.
-            (Split::Folds(count), None) if data.size < SMALL && (count as f64) < data.size - 0.5 => {
-                (FOLDS_FOR_SMALL / count).max(1)
-            }
+            (Split::Folds(count), None) if (count as f64) < data.size - 0.5 => (FOLDS_IN_ALL / count).max(1),
             _ => 1,
         }
     }

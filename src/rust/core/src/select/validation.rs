@@ -1,5 +1,6 @@
 //! What the criteria need to know of the candidates that were trained without a fold.
 
+use super::scoring::Plan;
 use crate::cells::{Mesh, Validation};
 use crate::criteria::{Criterion, Game, Test, contrasts, padded};
 use crate::families::FarLogDensity;
@@ -21,6 +22,20 @@ pub struct Validator<'a> {
 }
 
 impl Validator<'_> {
+    /// What a difference of 1 in score is worth in the log-likelihood of one split's validation points.
+    pub fn log_likelihood_per_score(&self, plan: &Plan) -> f64 {
+        let data = self.data;
+        data.size
+            * plan.held_share(data)
+            * match self.criteria[0] {
+                Criterion::KullbackLeibler => 1.0,
+                // Half the inverse of the mean density, were it normal.
+                Criterion::LeastSquares => std::f64::consts::PI.sqrt() * data.spread(),
+                // Between near laws, Kullback-Leibler divergence is 4 squared Hellinger distances.
+                _ => 4.0,
+            }
+    }
+
     /// How many root masses are kept for each candidate.
     pub fn kept_cells(&self) -> usize {
         if self.keeps_roots { padded(self.mesh.widths.len()) } else { 0 }
@@ -83,6 +98,17 @@ impl FoldFits {
         }
         if validator.criteria.contains(&Criterion::KullbackLeibler) {
             self.kullback_leibler[candidate] = contrasts::kullback_leibler(masses, mesh, &self.held, far);
+        }
+    }
+
+    /// By how much `t` beats `u` under the first criterion, on the scale of its scores.
+    pub fn lead(&self, validator: &Validator, t: usize, u: usize) -> f64 {
+        let (criterion, theta) = (validator.criteria[0], validator.theta);
+        match (criterion, criterion.test(theta).and_then(|test| self.play(test, t, u))) {
+            (Criterion::Birge, Some(game)) => game.statistic / (2.0 - 4.0 * theta),
+            (_, Some(game)) => game.statistic,
+            (Criterion::LeastSquares, None) => self.least_squares[u] - self.least_squares[t],
+            (_, None) => self.kullback_leibler[u] - self.kullback_leibler[t],
         }
     }
 

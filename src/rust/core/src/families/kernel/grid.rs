@@ -4,7 +4,7 @@ use crate::sample::Data;
 use crate::sample::Side;
 
 /// On data rounded to a unit, R's `density()` ripples below this many units.
-const LEAST_UNITS: f64 = 0.6;
+pub const LEAST_UNITS: f64 = 0.6;
 
 /// The best bandwidth is rarely under this share of the best histogram's bin width.
 const RARELY_UNDER: f64 = 1.0 / 6.0;

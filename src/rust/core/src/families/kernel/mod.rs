@@ -8,7 +8,7 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 
-pub use grid::fallback_bandwidth;
+pub use grid::{LEAST_UNITS, fallback_bandwidth};
 pub use shapes::Kernel;
 
 use super::{CdfSink, Family, Grid, LawSink, Needs, Purpose, Schedule};

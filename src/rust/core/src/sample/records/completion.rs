@@ -104,7 +104,7 @@ impl Records {
     /// By what factor there are more rows than a curve through so few bins can use. With them all, the
     /// steps of the fill would count as real.
     pub(in crate::sample) fn excess_of_rows(&self) -> f64 {
-        let useful = 300.0 * (self.cuts.len() as f64).powi(2);
+        let useful = 3000.0 * (self.cuts.len() as f64).powi(2);
         if self.exact.iter().all(|pair| pair.1) { (useful * self.row_weight).recip().max(1.0) } else { 1.0 }
     }
 

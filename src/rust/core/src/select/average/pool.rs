@@ -2,7 +2,7 @@
 
 use super::member::{Member, Training};
 use crate::Result;
-use crate::criteria::{Criterion, cell_masses};
+use crate::criteria::cell_masses;
 use crate::dense::ln;
 use crate::law::{Law, Shape, weighty};
 use crate::sample::Data;
@@ -178,30 +178,10 @@ impl<'a> Pool<'a> {
         scores_among(rows, [Ok(&self.fits)].into_iter(), self.validator, self.plan)
     }
 
-    /// What a difference of 1 in score is worth in the log-likelihood of one split's validation points.
-    fn log_likelihood_per_score(&self) -> f64 {
-        let data = self.validator.data;
-        let held = self
-            .plan
-            .folds
-            .iter()
-            .flat_map(|fold| &fold.0)
-            .map(|&(block, share)| share * data.blocks[block].weight);
-        let points = data.size * held.sum::<f64>() / self.plan.repeats as f64;
-        points
-            * match self.validator.criteria[0] {
-                Criterion::KullbackLeibler => 1.0,
-                // Half the inverse of the mean density, were it normal.
-                Criterion::LeastSquares => std::f64::consts::PI.sqrt() * data.spread(),
-                // Between near laws, Kullback-Leibler divergence is 4 squared Hellinger distances.
-                _ => 4.0,
-            }
-    }
-
     pub fn weights(&self, rows: &[usize]) -> Result<Weights> {
         let scores = self.scores(rows)?.working.swap_remove(0);
         let best = scores.iter().copied().fold(f64::MAX, f64::min);
-        let sharpness = self.log_likelihood_per_score() / TEMPERATURE;
+        let sharpness = self.validator.log_likelihood_per_score(self.plan) / TEMPERATURE;
         Ok(weighty(
             scores.iter().map(|score| (sharpness * (best - score)).exp()).zip(rows.iter().copied()).collect(),
         ))
@@ -213,21 +193,15 @@ impl<'a> Pool<'a> {
         if first.is_empty() || first.iter().any(|part| !scored.contains(&part.1)) {
             return f64::NEG_INFINITY;
         }
-        let (criterion, theta) = (self.validator.criteria[0], self.validator.theta);
+
         let mut total = 0.0;
         for fold in 1..self.fits.len() {
             for (row, weights) in [first, second].into_iter().enumerate() {
                 self.record(fold, row, &self.mixed(fold, weights));
             }
-            let fits = &self.fits[fold];
-            total += match (criterion, criterion.test(theta).and_then(|test| fits.play(test, 0, 1))) {
-                (Criterion::Birge, Some(game)) => game.statistic / (2.0 - 4.0 * theta),
-                (_, Some(game)) => game.statistic,
-                (Criterion::LeastSquares, None) => fits.least_squares[1] - fits.least_squares[0],
-                (_, None) => fits.kullback_leibler[1] - fits.kullback_leibler[0],
-            };
+            total += self.fits[fold].lead(self.validator, 0, 1);
         }
-        self.log_likelihood_per_score() * total / (self.fits.len() - 1) as f64
+        self.validator.log_likelihood_per_score(self.plan) * total / (self.fits.len() - 1) as f64
     }
 
     pub fn final_law(&self, row: usize, weight: f64) -> Option<Arc<dyn Law>> {

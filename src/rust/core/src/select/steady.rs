@@ -1,0 +1,101 @@
+//! A tuning value that holds still.
+//!
+//! The winner on a grid jumps with the split, since scores are nearly level around the best value. So
+//! for a default grid, the answer is the mean of all the values, on a log scale, with weights that fall
+//! exponentially with their loss on the folds.
+
+use super::collection::Collection;
+use super::scoring::Plan;
+use super::validation::Validator;
+use crate::Result;
+use crate::criteria::Criterion;
+use crate::families::kernel::LEAST_UNITS;
+use crate::sample::Data;
+
+/// Log-likelihoods are divided by this. At 1 the mean is nearly as jumpy as the winner.
+const TEMPERATURE: f64 = 6.0;
+
+/// A bandwidth's prior weight falls as this power of its ratio to the usual one, either way. It settles
+/// what a small sample leaves open, which would otherwise fall to where the grid happens to end.
+const PRIOR_DECAY: f64 = 1.5;
+
+/// The usual bandwidth, before the factors below, for one value of spread 1: the normal law's.
+const USUAL: f64 = 1.4;
+
+/// A test or a likelihood charges more than the Hellinger distance does for a held-out value in a thin
+/// spot, and so favours wider kernels. `bench/bandwidth.R` measures by how much.
+const FOR_THIN_SPOTS: f64 = 0.8;
+
+/// The mean of the kernels' bandwidths, for the whole sample and in the user's units.
+pub fn bandwidth(collection: &Collection, validator: &Validator, plan: &Plan) -> Result<Option<f64>> {
+    let data = validator.data;
+    let usual = (USUAL * trimmed_spread(data) * data.size.powf(-0.2)).ln() + data.frame.scale.ln();
+    let log_prior = |log: f64| -2.0 * (0.5 * PRIOR_DECAY * (log - usual)).cosh().ln().min(300.0);
+    // The best bandwidth goes as the size to the power -1/5, and the folds trained on part of the sample.
+    let training = 1.0 - plan.held_share(data) / plan.per_split as f64;
+    let charged = if validator.criteria[0] == Criterion::LeastSquares { 1.0 } else { FOR_THIN_SPOTS };
+    let least = LEAST_UNITS * data.unit * data.frame.scale;
+    let mean = mean_log(collection, validator, plan, log_prior)?;
+    Ok(mean.map(|mean| (mean.exp() * charged * training.powf(0.2)).max(least).max(f64::from_bits(1))))
+}
+
+/// The histogram whose number of bins is nearest to the mean.
+pub fn histogram(collection: &Collection, validator: &Validator, plan: &Plan) -> Result<Option<usize>> {
+    let logs: Vec<f64> = (0..collection.len()).map(|number| collection.parameter(number).ln()).collect();
+    Ok(mean_log(collection, validator, plan, |_| 0.0)?.map(|mean| nearest(&logs, mean)))
+}
+
+/// The mean log value of the candidates, which are one family's, in the order of their values. `None` if
+/// too many folds would have to be held, or if no candidate fits them all.
+fn mean_log(
+    collection: &Collection,
+    validator: &Validator,
+    plan: &Plan,
+    log_prior: impl Fn(f64) -> f64,
+) -> Result<Option<f64>> {
+    const MOST_MOVES: usize = 4;
+    if !plan.fits_in_memory(collection, validator) {
+        return Ok(None);
+    }
+    let fits = collection.fit_without(&plan.folds[plan.first..], validator)?;
+    let usable: Vec<usize> =
+        (0..collection.len()).filter(|&number| fits.iter().all(|fits| fits.fitted[number])).collect();
+    let logs: Vec<f64> = usable.iter().map(|&number| collection.parameter(number).ln()).collect();
+    let Some(last) = usable.len().checked_sub(1) else { return Ok(None) };
+    let worth = validator.log_likelihood_per_score(plan) / (fits.len() as f64 * TEMPERATURE);
+    // A robust test is only meant for near rivals, so the reference moves to the answer.
+    let (mut reference, mut mean) = (last / 2, f64::NAN);
+    for _ in 0..MOST_MOVES {
+        let log_weight = |at: usize| {
+            let leads = fits.iter().map(|fits| fits.lead(validator, usable[at], usable[reference]));
+            log_prior(logs[at]) + if at == reference { 0.0 } else { worth * leads.sum::<f64>() }
+        };
+        let log_weights: Vec<f64> = (0..=last).map(log_weight).collect();
+        let best = log_weights.iter().copied().fold(f64::MIN, f64::max);
+        let room = |at: usize| (logs[last.min(at + 1)] - logs[at.saturating_sub(1)]).abs().max(1e-9);
+        let weights: Vec<f64> =
+            (0..=last).map(|at| room(at) * (log_weights[at] - best).exp().max(0.0)).collect();
+        mean = weights.iter().zip(&logs).map(|(weight, log)| weight * log).sum::<f64>()
+            / weights.iter().sum::<f64>();
+        if std::mem::replace(&mut reference, nearest(&logs, mean)) == reference {
+            break;
+        }
+    }
+    Ok(mean.is_finite().then_some(mean))
+}
+
+fn nearest(values: &[f64], target: f64) -> usize {
+    let distance = |at: &usize| (values[*at] - target).abs();
+    (0..values.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+}
+
+/// A standard deviation from all but the two longest steps between deciles, which may cross a gap. It
+/// moves less with one more value than [`Data::spread`], their median, does.
+fn trimmed_spread(data: &Data) -> f64 {
+    /// The sum of those steps for the standard normal law.
+    const NORMAL: f64 = 2.07;
+    let decile = |index: usize| data.quantile(0.05 + 0.1 * index as f64);
+    let mut steps: [f64; 9] = std::array::from_fn(|index| decile(index + 1) - decile(index));
+    steps.sort_by(f64::total_cmp);
+    (steps[..7].iter().sum::<f64>() / NORMAL).max(0.1 * data.spread())
+}
