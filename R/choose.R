@@ -12,6 +12,11 @@
 #' criteria aim at the least Hellinger distance to the truth. On heavy tails that calls for a wider
 #' bandwidth than [bw.SJ()], which aims at the least squared error.
 #'
+#' Scores are nearly level around the best bandwidth, so the winner on a grid jumps with the split. With
+#' `bw = NULL` the answer is a weighted mean over the default grid instead, which holds still; see
+#' `vignette("method")`. It differs a little from the winner of [est_kernel()]. A grid that you give is used as
+#' it is, and its winner is returned.
+#'
 #' On rounded data the default grid starts at 0.6 recording units, below which `density()` draws a
 #' comb. Atoms are left out of the choice, but `density()` will still smooth them, and it knows
 #' nothing of `bounds`. [vfold_density()] handles both.
@@ -62,6 +67,8 @@ bw.vfold <- with_shared_arguments(function(x, bw = NULL, kernel = "gaussian", ..
 #'
 #' Picks the breaks for [hist()] by robust V-fold cross-validation:
 #' `hist(x, breaks = vfold_breaks)`. For dates and times, write `hist(x, breaks = vfold_breaks(x))`.
+#'
+#' For equal bins, the number is a weighted mean of those tried, which is steadier than the winner.
 #'
 #' The breaks always cover the data, so `hist()` counts every value. A wild value gets a wide outer
 #' bin, and leaves the bulk as it was; `hist()` then draws densities rather than counts. On rounded
@@ -172,8 +179,7 @@ vfold_breaks <- with_shared_arguments(function(x, type = c("regular", "irregular
 #' @param folds A fold label for each value of `x`, in place of a random split.
 #' @param holdout The share of the data to validate on, in place of folds.
 #' @param repeats The number of independent splits whose scores are averaged. `NULL` gives about 15
-#'   folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
-#'   with `folds` or `holdout`, and for [est_auto()] by itself.
+#'   folds in all. It means 1 with `folds` or `holdout`, and for [est_auto()] by itself.
 #' @param seed A whole number that picks the split.
 #' @param weights Sampling weights, on any scale. They count in the choice as well as in the fit. If
 #'   each row holds a different value of a well-filled lattice, they are read as a table's counts.

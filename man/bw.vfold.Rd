@@ -52,8 +52,7 @@ one of \code{V}, \code{folds} and \code{holdout}.}
 \item{holdout}{The share of the data to validate on, in place of folds.}
 
 \item{repeats}{The number of independent splits whose scores are averaged. \code{NULL} gives about 15
-folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
-with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
+folds in all. It means 1 with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
 
 \item{seed}{A whole number that picks the split.}
 
@@ -92,6 +91,11 @@ The candidates are the estimates
 for a grid of bandwidths \eqn{h}, where the kernel \eqn{K} has standard deviation 1. The robust
 criteria aim at the least Hellinger distance to the truth. On heavy tails that calls for a wider
 bandwidth than \code{\link[=bw.SJ]{bw.SJ()}}, which aims at the least squared error.
+
+Scores are nearly level around the best bandwidth, so the winner on a grid jumps with the split. With
+\code{bw = NULL} the answer is a weighted mean over the default grid instead, which holds still; see
+\code{vignette("method")}. It differs a little from the winner of \code{\link[=est_kernel]{est_kernel()}}. A grid that you give is used as
+it is, and its winner is returned.
 
 On rounded data the default grid starts at 0.6 recording units, below which \code{density()} draws a
 comb. Atoms are left out of the choice, but \code{density()} will still smooth them, and it knows

@@ -49,8 +49,7 @@ one of \code{V}, \code{folds} and \code{holdout}.}
 \item{holdout}{The share of the data to validate on, in place of folds.}
 
 \item{repeats}{The number of independent splits whose scores are averaged. \code{NULL} gives about 15
-folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
-with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
+folds in all. It means 1 with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
 
 \item{seed}{A whole number that picks the split.}
 
@@ -82,6 +81,8 @@ Picks the breaks for \code{\link[=hist]{hist()}} by robust V-fold cross-validati
 \code{hist(x, breaks = vfold_breaks)}. For dates and times, write \code{hist(x, breaks = vfold_breaks(x))}.
 }
 \details{
+For equal bins, the number is a weighted mean of those tried, which is steadier than the winner.
+
 The breaks always cover the data, so \code{hist()} counts every value. A wild value gets a wide outer
 bin, and leaves the bulk as it was; \code{hist()} then draws densities rather than counts. On rounded
 data the breaks fall between recorded values.

@@ -49,8 +49,7 @@ one of \code{V}, \code{folds} and \code{holdout}.}
 \item{holdout}{The share of the data to validate on, in place of folds.}
 
 \item{repeats}{The number of independent splits whose scores are averaged. \code{NULL} gives about 15
-folds in all up to 750 values, where the luck of one split matters. It means 1 on larger samples,
-with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
+folds in all. It means 1 with \code{folds} or \code{holdout}, and for \code{\link[=est_auto]{est_auto()}} by itself.}
 
 \item{seed}{A whole number that picks the split.}
 

@@ -18,7 +18,7 @@ pub use settings::Settings;
 pub use spec::{Scale, Spec};
 
 use crate::criteria::{Criterion, comparable};
-use crate::families::kernel::fallback_bandwidth;
+use crate::families::kernel::{Kernels, fallback_bandwidth};
 use crate::law::{Description, Fitted, Law, Shape};
 use crate::numeric::sorted_distinct;
 use crate::runner::Runner;
@@ -134,14 +134,15 @@ impl<'a> Job<'a> {
     /// gives a mean instead, which is steadier.
     pub fn bandwidth(self) -> Result<(f64, bool)> {
         let Some(data) = &self.sample.data else { return Ok((bandwidth_for_atoms(self.sample), false)) };
-        let (collection, plan) = self.prepare(data)?;
-        let validator = self.validator(data, &collection);
-        if matches!(self.specs, [Spec::Kernel { bandwidths: None, .. }])
-            && let Some(bandwidth) = steady::bandwidth(&collection, &validator, &plan)?
-        {
-            return Ok((bandwidth, false));
+        if let [Spec::Kernel { bandwidths: None, kernel, .. }] = self.specs {
+            let kernels = Kernels::new(data, None, kernel.parse()?).thinned();
+            let (collection, plan) = self.planned(Collection::new(vec![Box::new(kernels)], data)?, data)?;
+            if let Some(mean) = steady::bandwidth(&collection, &self.validator(data, &collection), &plan)? {
+                return Ok((mean, false));
+            }
         }
-        let number = winner(&collection, &validator, &plan)?;
+        let (collection, plan) = self.prepare(data)?;
+        let number = winner(&collection, &self.validator(data, &collection), &plan)?;
         Ok((collection.parameter(number), collection.ends_a_given_grid(number, self.specs)))
     }
 
@@ -223,7 +224,11 @@ impl<'a> Job<'a> {
     }
 
     fn prepare(self, data: &Data) -> Result<(Collection<'a>, Plan)> {
-        let (collection, plan) = (self.collection(data)?, self.plan(data)?);
+        self.planned(self.collection(data)?, data)
+    }
+
+    fn planned(self, collection: Collection<'a>, data: &Data) -> Result<(Collection<'a>, Plan)> {
+        let plan = self.plan(data)?;
         self.runner.expect_steps(plan.folds.len() * collection.len());
         Ok((collection, plan))
     }

@@ -10,6 +10,7 @@ use super::validation::Validator;
 use crate::Result;
 use crate::criteria::Criterion;
 use crate::families::kernel::LEAST_UNITS;
+use crate::numeric::interpolate;
 use crate::sample::Data;
 
 /// Log-likelihoods are divided by this. At 1 the mean is nearly as jumpy as the winner.
@@ -41,8 +42,9 @@ pub fn bandwidth(collection: &Collection, validator: &Validator, plan: &Plan) ->
 
 /// The histogram whose number of bins is nearest to the mean.
 pub fn histogram(collection: &Collection, validator: &Validator, plan: &Plan) -> Result<Option<usize>> {
-    let logs: Vec<f64> = (0..collection.len()).map(|number| collection.parameter(number).ln()).collect();
-    Ok(mean_log(collection, validator, plan, |_| 0.0)?.map(|mean| nearest(&logs, mean)))
+    let Some(mean) = mean_log(collection, validator, plan, |_| 0.0)? else { return Ok(None) };
+    let distance = |number: &usize| (collection.parameter(*number).ln() - mean).abs();
+    Ok((0..collection.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))))
 }
 
 /// The mean log value of the candidates, which are one family's, in the order of their values. `None` if
@@ -53,7 +55,7 @@ fn mean_log(
     plan: &Plan,
     log_prior: impl Fn(f64) -> f64,
 ) -> Result<Option<f64>> {
-    const MOST_MOVES: usize = 4;
+    const POINTS: usize = 160;
     if !plan.fits_in_memory(collection, validator) {
         return Ok(None);
     }
@@ -61,32 +63,24 @@ fn mean_log(
     let usable: Vec<usize> =
         (0..collection.len()).filter(|&number| fits.iter().all(|fits| fits.fitted[number])).collect();
     let logs: Vec<f64> = usable.iter().map(|&number| collection.parameter(number).ln()).collect();
-    let Some(last) = usable.len().checked_sub(1) else { return Ok(None) };
+    let [first, .., last] = logs[..] else { return Ok(logs.first().copied()) };
     let worth = validator.log_likelihood_per_score(plan) / (fits.len() as f64 * TEMPERATURE);
-    // A robust test is only meant for near rivals, so the reference moves to the answer.
-    let (mut reference, mut mean) = (last / 2, f64::NAN);
-    for _ in 0..MOST_MOVES {
-        let log_weight = |at: usize| {
-            let leads = fits.iter().map(|fits| fits.lead(validator, usable[at], usable[reference]));
-            log_prior(logs[at]) + if at == reference { 0.0 } else { worth * leads.sum::<f64>() }
-        };
-        let log_weights: Vec<f64> = (0..=last).map(log_weight).collect();
-        let best = log_weights.iter().copied().fold(f64::MIN, f64::max);
-        let room = |at: usize| (logs[last.min(at + 1)] - logs[at.saturating_sub(1)]).abs().max(1e-9);
-        let weights: Vec<f64> =
-            (0..=last).map(|at| room(at) * (log_weights[at] - best).exp().max(0.0)).collect();
-        mean = weights.iter().zip(&logs).map(|(weight, log)| weight * log).sum::<f64>()
-            / weights.iter().sum::<f64>();
-        if std::mem::replace(&mut reference, nearest(&logs, mean)) == reference {
-            break;
-        }
-    }
-    Ok(mean.is_finite().then_some(mean))
-}
-
-fn nearest(values: &[f64], target: f64) -> usize {
-    let distance = |at: &usize| (values[*at] - target).abs();
-    (0..values.len()).min_by(|a, b| distance(a).total_cmp(&distance(b))).unwrap_or(0)
+    // A robust test is meant for near rivals. So only neighbours meet, and give the slope between them.
+    let slope_between = |at: usize| {
+        let lead: f64 = fits.iter().map(|fits| fits.lead(validator, usable[at + 1], usable[at])).sum();
+        (logs[at].midpoint(logs[at + 1]), worth * lead / (logs[at + 1] - logs[at]))
+    };
+    let (middles, slopes): (Vec<f64>, Vec<f64>) = (0..logs.len() - 1).map(slope_between).unzip();
+    let (step, mut log_likelihood) = ((last - first) / POINTS as f64, 0.0);
+    let weighed: [(f64, f64); POINTS + 1] = std::array::from_fn(|point| {
+        let log = first + step * point as f64;
+        log_likelihood += step * interpolate(&middles, &slopes, log - 0.5 * step);
+        (log, log_likelihood + log_prior(log))
+    });
+    let best = weighed.iter().map(|pair| pair.1).fold(f64::MIN, f64::max);
+    let weights = weighed.map(|pair| (pair.1 - best).exp());
+    let total: f64 = weights.iter().zip(&weighed).map(|(weight, pair)| weight * pair.0).sum();
+    Ok(Some(total / weights.iter().sum::<f64>()).filter(|mean| mean.is_finite()))
 }
 
 /// A standard deviation from all but the two longest steps between deciles, which may cross a gap. It

@@ -73,6 +73,12 @@ impl Kernels {
         }
     }
 
+    /// Without the bandwidths that lie close to a narrower one. A mean needs no fine grid.
+    pub fn thinned(mut self) -> Self {
+        self.bandwidths.dedup_by(|next, kept| *next < 1.4 * *kept);
+        self
+    }
+
     /// Follows the exact scores more closely, in about three times the time.
     pub fn meticulous(self, meticulous: bool) -> Self {
         Self { meticulous, ..self }
@@ -137,9 +143,10 @@ impl Kernels {
         edges
     }
 
-    /// A small sample can afford them all; a large one has time to spare after its first pass.
+    /// A small sample can afford them all; a large one has time to spare after its first pass. With
+    /// under 400, which of them are kept would sway the choice on heavy tails.
     fn light_cells(&self, data: &Data) -> usize {
-        let needed = (1.3e5 / data.size).max(1.3 * data.size.sqrt()).min(2000.0) as usize;
+        let needed = (1.3e5 / data.size).max(1.3 * data.size.sqrt()).clamp(400.0, 2000.0) as usize;
         if self.meticulous {
             8000
         } else if self.is_default {

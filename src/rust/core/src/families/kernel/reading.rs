@@ -143,10 +143,15 @@ fn convolve<const N: usize>(lattice: &Lattice<N>, taps: &Taps, node: i64, first:
     let (taps, nodes, weights) = (&taps.values, &nodes[*first..], &weights[*first..]);
     if nodes.get(taps.len() - 1) == Some(&end) {
         // No node is missing, so none need be looked up.
-        for (tap, weights) in taps.iter().zip(weights) {
-            add_scaled(&mut level, tap.0, weights);
-            add_scaled(&mut slope, tap.1, weights);
+        // Taps go in pairs, as the sums would otherwise wait on each other. Their number is odd.
+        for ([a, b], [at_a, at_b]) in taps[1..].as_chunks().0.iter().zip(weights[1..].as_chunks().0) {
+            for lane in 0..N {
+                level[lane] += a.0 * at_a[lane] + b.0 * at_b[lane];
+                slope[lane] += a.1 * at_a[lane] + b.1 * at_b[lane];
+            }
         }
+        add_scaled(&mut level, taps[0].0, &weights[0]);
+        add_scaled(&mut slope, taps[0].1, &weights[0]);
     } else {
         for (held, weights) in nodes.iter().zip(weights) {
             let Some(tap) = taps.get((held - start) as usize) else { break };

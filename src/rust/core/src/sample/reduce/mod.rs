@@ -91,14 +91,17 @@ impl<'a> Reducer<'a> {
         let middle = Middle::of(rows, self.runner)?;
         let (mut independent, mut unit) = (1.0, None);
         if middle.has_ties {
-            let values = Rows::new(&middle.values, None).distinct_values(self.runner)?;
-            let dominant = values.iter().find(|value| 4 * value.rows as usize > middle.values.len());
+            let mut values = Rows::new(&middle.values, None).distinct_values(self.runner)?;
+            let dominant = values.iter().copied().find(|value| 4 * value.rows as usize > middle.values.len());
             let is_coarse = dominant.is_none() && 4 * values.len() < middle.values.len();
             let most = rows.len() / if is_coarse { ROWS_PER_COARSE_VALUE } else { ROWS_PER_VALUE };
+            let distinct = values.len();
+            // So many show a lattice, or copies, as well as millions would.
+            values.truncate(1 << 16);
             unit = unit_if_even(&values).filter(|_| self.discounts && middle.values.len() > FEW);
             let most = if unit.is_some() { 4 * FEW } else { most.max(ALWAYS_COUNTED) };
             // If the middle alone has half as many, counting would only fill a large table and fail.
-            if 2 * values.len() <= most
+            if 2 * distinct <= most
                 && let Some(blocks) = counts::distinct_values(rows, most, self.runner)?
             {
                 return Ok((blocks, None));
@@ -210,7 +213,9 @@ impl<'a> Reducer<'a> {
 fn unit_if_even(values: &[Block]) -> Option<f64> {
     // The first and the last were cut short.
     let values = values.get(1..values.len() - 1).filter(|values| values.len() >= 4)?;
-    let Rounding::Even(unit) = Rounding::detect(values) else { return None };
+    let Rounding::Even(unit) = Rounding::detect(values) else {
+        return None;
+    };
     let steps = (values[values.len() - 1].at - values[0].at) / unit + 1.0;
     let mean = values.iter().map(|value| f64::from(value.rows)).sum::<f64>() / steps;
     let is_usual = |value: &Block| f64::from(value.rows) < 1.2 * mean + 5.0 * mean.sqrt() + 5.0;
