@@ -10,7 +10,7 @@
 #'
 #' A method fails on a sample if it signals an error or returns something that is not a density.
 #' That sample is counted in `failed` and left out of the method's risk; `print()` shows the first
-#' message. The methods' warnings are gathered into one.
+#' message. A method that fails on every sample is an error. The methods' warnings are gathered into one.
 #'
 #' # Parallel runs and progress
 #'

@@ -56,7 +56,7 @@ and of the baseline on the samples where both worked. Its standard error is that
 
 A method fails on a sample if it signals an error or returns something that is not a density.
 That sample is counted in \code{failed} and left out of the method's risk; \code{print()} shows the first
-message. The methods' warnings are gathered into one.
+message. A method that fails on every sample is an error. The methods' warnings are gathered into one.
 }
 \section{Parallel runs and progress}{
 The study needs the packages future.apply and progressr. It follows \code{\link[future:plan]{future::plan()}}, so

@@ -8,11 +8,27 @@ test_that("bw.vfold() gives density() a bare number", {
 test_that("the three entry points agree on a kernel", {
   x <- two_hills(300)
   for (kernel in c("gaussian", "epanechnikov")) {
-    bw <- bw.vfold(x, kernel = kernel, criterion = "baraud")
     scores <- vfold_scores(x, est_kernel(kernel = kernel))
+    bw <- bw.vfold(x, scores$parameter, kernel = kernel, criterion = "baraud")
+    expect_between(bw.vfold(x, kernel = kernel) / bw, 0.6, 1.3)
     expect_equal(vfold_density(x, est_kernel(kernel = kernel), criterion = "baraud")$bw, bw)
     expect_equal(scores$parameter[which.min(scores$baraud)], bw)
   }
+})
+
+test_that("one more value, or another seed, seldom moves the bandwidth", {
+  for (n in c(100, 1000)) {
+    moves <- over_seeds(100, {
+      x <- rnorm(n + 1)
+      c(bw.vfold(x), bw.vfold(x[-1], seed = sample(99, 1))) / bw.vfold(x[-1])
+    })
+    expect_lte(max(rowSums(abs(log(moves)) > log(1.15))), 3)
+  }
+})
+
+test_that("the bandwidth suits normal data, and gives way to fine structure", {
+  expect_between(median(over_seeds(20, bw.vfold(rnorm(500)))) / (1.06 * 500^-0.2), 0.75, 1.1)
+  expect_between(median(over_seeds(20, bw.vfold(reference_density("claw")$r(1000)))), 0.04, 0.08)
 })
 
 test_that("every way of splitting gives a sensible bandwidth", {

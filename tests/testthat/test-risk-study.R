@@ -40,13 +40,25 @@ test_that("risks and paired ratios match their formulas, across blocks", {
 
 test_that("a failure is counted, and left out of the risk and of its ratio", {
   fussy <- function(x) if (x[1L] > 1) stop("too large, by 100%") else max(x)
-  run <- recorded_study(list(fussy = fussy, max = max, never = stop), reps = 30, baseline = "max")
+  run <- recorded_study(list(fussy = fussy, max = max), reps = 30, baseline = "max")
   works <- vapply(run$samples, function(x) x[1L] <= 1, NA)
-  expect_equal(run$study$failed, c(sum(!works), 0, 30))
-  expect_equal(run$study$risk[-2L], c(mean(vapply(run$samples[works], max, 0)), NA))
-  expect_equal(run$study$ratio, c(1, 1, NA))
+  expect_equal(run$study$failed, c(sum(!works), 0))
+  expect_equal(run$study$risk[1L], mean(vapply(run$samples[works], max, 0)))
+  expect_equal(run$study$ratio, c(1, 1))
   expect_output(print(run$study), "fussy: too large, by 100%", fixed = TRUE)
-  expect_equal(risk_study(list(bw = bw.nrd0), "normal", 10, 2)$failed, 2)
+  })
+
+test_that("a method that always fails is an error that shows why", {
+  methods <- c(rules, broken = function(x) stop("no such column"))
+  expect_refusal(risk_study(methods, "normal", 10, 2), "method", "broken: no such column")
+  expect_refusal(risk_study(list(bw = bw.nrd0), "normal", 10, 2), "method", "bw: ")
+})
+
+test_that("the session's normal.kind leaves the samples as they are", {
+  usual <- risk_study(rules, list(d = dnorm, p = pnorm, r = rnorm), 20, 3)
+  withr::local_seed(1, .rng_normal_kind = "Box-Muller")
+  expect_identical(risk_study(rules, list(d = dnorm, p = pnorm, r = rnorm), 20, 3)$risk, usual$risk)
+  expect_identical(RNGkind()[2L], "Box-Muller")
 })
 
 test_that("an infinite loss gives an infinite risk, not a failure", {
@@ -78,15 +90,24 @@ test_that("the seed alone picks the samples, and the user's stream is left alone
 
 test_that("workers give the same numbers, and find the user's globals", {
   skip_on_cran()
-  assign("study_kernel", "epanechnikov", globalenv())
-  withr::defer(rm("study_kernel", envir = globalenv()))
-  method <- eval(quote(function(x) vfold_density(x, est_kernel(kernel = study_kernel))), globalenv())
-  run <- function() risk_study(list(vfold = method), c("claw", "Cauchy"), 30, 27)
+  evalq(envir = globalenv(), {
+    study_kernel <- "epanechnikov"
+    study_rule <- function(x) bw.nrd0(x) / 2
+    study_tools <- list(fit = function(x) density(x, study_rule(x)))
+    study_factory <- function(adjust) function(x) density(x, adjust * study_rule(x))
+  })
+  withr::defer(rm(list = paste0("study_", c("kernel", "rule", "tools", "factory")), envir = globalenv()))
+  methods <- evalq(envir = globalenv(), list(
+    vfold = function(x) vfold_density(x, est_kernel(kernel = study_kernel)),
+    made = study_factory(2),
+    listed = function(x) study_tools$fit(x)
+  ))
+  run <- function() risk_study(methods, c("claw", "Cauchy"), 30, 27)
   sequential <- run()
   withr::defer(future::plan("sequential"))
   future::plan("multisession", workers = 2L)
   expect_identical(run(), sequential)
-  expect_equal(sequential$failed, c(0, 0))
+  expect_equal(sequential$failed, rep(0, 6))
 })
 
 test_that("progress is reported", {

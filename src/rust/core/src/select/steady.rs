@@ -16,28 +16,34 @@ use crate::sample::Data;
 /// Log-likelihoods are divided by this. At 1 the mean is nearly as jumpy as the winner.
 const TEMPERATURE: f64 = 6.0;
 
-/// A bandwidth's prior weight falls as this power of its ratio to the usual one, either way. It settles
-/// what a small sample leaves open, which would otherwise fall to where the grid happens to end.
-const PRIOR_DECAY: f64 = 1.5;
+/// The log bandwidth has a Cauchy prior with this scale. It settles what a small sample leaves open, which
+/// would otherwise fall to where the grid happens to end, and gives way to any real structure.
+const PRIOR_SCALE: f64 = 0.5;
 
-/// The usual bandwidth, before the factors below, for one value of spread 1: the normal law's.
-const USUAL: f64 = 1.4;
+/// The prior's centre, for one value of spread 1. With the factors below it is the normal law's best, 1.1.
+const USUAL: f64 = 1.5;
 
 /// A test or a likelihood charges more than the Hellinger distance does for a held-out value in a thin
-/// spot, and so favours wider kernels. `bench/bandwidth.R` measures by how much.
+/// spot, and so favours wider kernels. A lower factor would gain a little on real columns, but would
+/// draw normal data with more ripples than `bw.nrd0` does. See `bench/bandwidth.R`.
 const FOR_THIN_SPOTS: f64 = 0.8;
 
 /// The mean of the kernels' bandwidths, for the whole sample and in the user's units.
 pub fn bandwidth(collection: &Collection, validator: &Validator, plan: &Plan) -> Result<Option<f64>> {
     let data = validator.data;
     let usual = (USUAL * trimmed_spread(data) * data.size.powf(-0.2)).ln() + data.frame.scale.ln();
-    let log_prior = |log: f64| -2.0 * (0.5 * PRIOR_DECAY * (log - usual)).cosh().ln().min(300.0);
+    let log_prior = |log: f64| -((log - usual) / PRIOR_SCALE).powi(2).ln_1p();
     // The best bandwidth goes as the size to the power -1/5, and the folds trained on part of the sample.
     let training = 1.0 - plan.held_share(data) / plan.per_split as f64;
     let charged = if validator.criteria[0] == Criterion::LeastSquares { 1.0 } else { FOR_THIN_SPOTS };
     let least = LEAST_UNITS * data.unit * data.frame.scale;
     let mean = mean_log(collection, validator, plan, log_prior)?;
-    Ok(mean.map(|mean| (mean.exp() * charged * training.powf(0.2)).max(least).max(f64::from_bits(1))))
+    // What rounding needs is not narrowed.
+    let narrowed = |mean: f64| {
+        let needed = (least / mean).min(1.0).powi(2);
+        mean * (needed + (1.0 - needed) * (charged * training.powf(0.2)).powi(2)).sqrt()
+    };
+    Ok(mean.map(|log| narrowed(log.exp()).max(f64::from_bits(1))))
 }
 
 /// The histogram whose number of bins is nearest to the mean.
