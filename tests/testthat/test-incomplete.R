@@ -90,11 +90,14 @@ test_that("counts from a database are nearly as good as the rows", {
   skip_if_not_installed("dbplyr")
   skip_if_not_installed("RSQLite")
   truth <- function(q) 0.8 * dlnorm(q, 3, 0.4) + 0.2 * dlnorm(q, 5, 0.4)
-  losses <- over_seeds(8, {
+  losses <- over_seeds(30, {
     ms <- rlnorm(5e4, sample(c(3, 5), 5e4, TRUE, c(0.8, 0.2)), 0.4)
     bins <- dplyr::collect(dplyr::count(dbplyr::memdb_frame(ms = ms), step = floor(50 * log(ms))))
-    binned <- vfold_density(between(exp(bins$step / 50), exp((bins$step + 1) / 50)), counts = bins$n)
-    sapply(list(binned, vfold_density(ms)), density_loss, truth, "hellinger")
+    # One seed would give every sample the same pattern of folds.
+    seed <- which.max(ms)
+    intervals <- between(exp(bins$step / 50), exp((bins$step + 1) / 50))
+    binned <- vfold_density(intervals, counts = bins$n, seed = seed)
+    sapply(list(binned, vfold_density(ms, seed = seed)), density_loss, truth, "hellinger")
   })
   expect_lt(sum(losses[1, ]) / sum(losses[2, ]), 1.1)
 })
@@ -188,4 +191,12 @@ test_that("the inside of a bin is no evidence, however many rows it holds", {
   limits <- predict(fit, c(1, 1.5), "cdf", "confidence")
   expect_between(limits[, "upr"] - limits[, "lwr"], c(0, 0.01), c(0.01, 0.1))
   expect_equal(nrow(vfold_modes(vfold_density(hist(seeded(1, rlnorm(5e4)), plot = FALSE)))), 1)
+})
+
+test_that("a member that fits the noise does not keep the others out", {
+  ms <- seeded(115, rlnorm(5e4, sample(c(3, 5), 5e4, TRUE, c(0.8, 0.2)), 0.4))
+  bins <- as.data.frame(table(step = floor(50 * log(ms))), stringsAsFactors = FALSE)
+  step <- as.numeric(bins$step)
+  fit <- vfold_density(between(exp(step / 50), exp((step + 1) / 50)), counts = bins$Freq)
+  expect_equal(nrow(vfold_modes(fit)), 2)
 })

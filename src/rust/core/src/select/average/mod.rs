@@ -42,6 +42,9 @@ use taming::Tamed;
 /// A member that trails the likeliest by this much, on the sample itself, would get no weight.
 const HOPELESS: f64 = 22.0;
 
+/// Where that matters, a member's likelihood on the sample exceeds that on the folds by this much or more.
+const LEAST_OPTIMISM: f64 = 8.0;
+
 /// About how many members are fitted, for reports of progress.
 const USUAL_MEMBERS: usize = 20;
 
@@ -128,12 +131,19 @@ struct Contest<'a> {
 
 impl<'a> Contest<'a> {
     fn of_the_smooth(mut pool: Pool<'a>) -> Result<Self> {
-        let mut smooth = pool.fit_whole(&lists::smooth(pool.bulk()))?;
-        let least = pool.likeliest(&smooth) - HOPELESS;
-        smooth.retain(|&row| pool.likeliest(&[row]) > least);
+        let all = pool.fit_whole(&lists::smooth(pool.bulk()))?;
+        let least = pool.likeliest(&all) - HOPELESS;
+        let (mut smooth, mut trailing): (Vec<usize>, Vec<usize>) =
+            all.iter().partition(|&&row| pool.likeliest(&[row]) > least);
         let (members, nominee) = plausible_laws(&pool, least);
         let laws = pool.fit_whole(&members)?;
         pool.fit_folds(&[&smooth[..], &laws].concat())?;
+        // The likeliest may only have fitted the noise, and must not keep the others out by that.
+        let to_beat = pool.likeliest_held_out(&smooth) + LEAST_OPTIMISM;
+        trailing.retain(|&row| pool.likeliest(&[row]) > to_beat);
+        pool.fit_folds(&trailing)?;
+        smooth.extend(trailing);
+        smooth.sort_unstable();
         let is_bounded = Side::BOTH.iter().any(|side| side.is_bounded(pool.bulk()));
         let softens = |law: &&Member| law.features != Features::NONE && !law.features.breaks && !is_bounded;
         let softened: Vec<Member> =

@@ -147,7 +147,7 @@ impl<'a> Pool<'a> {
 
     /// On the sample that they were fitted to, so only good for telling what is hopeless.
     pub fn log_likelihood(&self, weights: &[(f64, usize)]) -> f64 {
-        self.on_the_sample(&self.mixed(0, weights))
+        self.on_fold(0, &self.mixed(0, weights))
     }
 
     /// The greatest `log_likelihood` of some members, each by itself.
@@ -156,13 +156,26 @@ impl<'a> Pool<'a> {
     }
 
     pub fn log_likelihood_of(&self, law: &dyn Law) -> f64 {
-        self.on_the_sample(&self.masses(law))
+        self.on_fold(0, &self.masses(law))
     }
 
-    fn on_the_sample(&self, masses: &[f64]) -> f64 {
+    /// The greatest log-likelihood of some members on the folds, scaled to the whole sample.
+    pub fn likeliest_held_out(&self, rows: &[usize]) -> f64 {
+        let folds = 1..self.fits.len();
+        // Folds differ in how likely their cells are, so each is measured from the whole sample's fit.
+        let held_out = |&row: &usize| {
+            let whole = self.mixed(0, &[(1.0, row)]);
+            let fall =
+                |fold| self.on_fold(fold, &whole) - self.on_fold(fold, &self.mixed(fold, &[(1.0, row)]));
+            self.on_fold(0, &whole) - folds.clone().map(fall).sum::<f64>() / folds.len() as f64
+        };
+        rows.iter().map(held_out).fold(f64::MIN, f64::max)
+    }
+
+    fn on_fold(&self, fold: usize, masses: &[f64]) -> f64 {
         let size = self.validator.data.size;
         let log_mass = |cell: usize| ln(masses[cell].max(LEAST_EXPECTED / size));
-        size * self.fits[0].held.iter().map(|held| held.share * log_mass(held.cell)).sum::<f64>()
+        size * self.fits[fold].held.iter().map(|held| held.share * log_mass(held.cell)).sum::<f64>()
     }
 
     pub fn rows(&self) -> std::ops::Range<usize> {
