@@ -100,7 +100,7 @@ curve_rows <- function(fit, points, settings) {
   if (settings$se && has_curve(fit)) {
     limits <- fit_limits(fit, points, "density", settings$level, isTRUE(settings$simultaneous), atoms = FALSE)
     # As at a pole, a band must not flatten the curve.
-    rows[c("lwr", "upr")] <- list(pmin(limits[, "lwr"], density), pmin(limits[, "upr"], 2 * max(density)))
+    rows[c("lwr", "upr")] <- list(pmin(limits[, "lwr"], density), pmin(limits[, "upr"], 4 * max(density)))
   }
   rows
 }

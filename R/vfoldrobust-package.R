@@ -4,9 +4,10 @@
 #' |---|---|
 #' | get the best density estimate, with no tuning | [vfold_density()] |
 #' | fit censored, binned or periodic data | [vfold_data] |
+#' | fit many groups, columns or MCMC chains at once | [vfold_list] |
 #' | choose a bandwidth for [density()] | [bw.vfold()] |
 #' | choose the breaks for [hist()] | [vfold_breaks()] |
-#' | draw densities by group in ggplot2 | [geom_vfold()] |
+#' | draw densities, violins or ridgelines in ggplot2 | [geom_vfold()], [geom_vfold_violin()] |
 #' | get probabilities, quantiles or draws from a fit | [dvfold()], [predict.vfold_density()] |
 #' | get its mean, modes or highest-density regions | [mean.vfold_density()], [vfold_modes()] |
 #' | say which estimators compete | [est_auto()], [est_kernel()] and the other families |
