@@ -47,16 +47,20 @@ abort_bandwidth <- function(bw) {
   )
 }
 
+has_rules <- function(spec) {
+  spec$family == "kernel" && is.list(spec$grid)
+}
+
 # Turns each rule in the kernels' grids into its number, on the sample less its atoms.
 evaluate_rules <- function(specs, request) {
-  has_rules <- vapply(specs, function(spec) spec$family == "kernel" && is.list(spec$grid), NA)
-  if (!any(has_rules)) {
+  ruled <- vapply(specs, has_rules, NA)
+  if (!any(ruled)) {
     return(specs)
   }
   x <- continuous_values(all_values(request), from_rust(rust_recording(request))$atoms)
-  rules <- unique(unlist(lapply(specs[has_rules], function(spec) Filter(is.character, spec$grid))))
+  rules <- unique(unlist(lapply(specs[ruled], function(spec) Filter(is.character, spec$grid))))
   values <- vapply(rules, apply_rule, 0, x)
-  specs[has_rules] <- lapply(specs[has_rules], function(spec) {
+  specs[ruled] <- lapply(specs[ruled], function(spec) {
     spec$grid <- vapply(spec$grid, function(bw) if (is.character(bw)) values[[bw]] else bw, 0)
     spec$from_rules <- TRUE
     spec

@@ -7,12 +7,18 @@ is_chain <- function(x) {
 # A vector for each variable, with one chain after another. Each has any importance `weights` with it.
 chain_variables <- function(x) {
   columns <- draw_columns(x)
-  logs <- columns[[".log_weight"]]
-  weights <- if (!is.null(logs)) exp(logs - max(logs))
+  weights <- importance(columns)
   columns[c(".chain", ".iteration", ".draw", ".log_weight")] <- NULL
-  lapply(columns, function(draws) {
-    if (is.numeric(draws)) structure(as.double(draws), weights = weights, class = "vfold_chain") else draws
-  })
+  lapply(columns, function(draws) if (is.numeric(draws)) new_chain(draws, weights) else draws)
+}
+
+new_chain <- function(draws, weights = NULL) {
+  structure(as.double(draws), weights = weights, class = "vfold_chain")
+}
+
+importance <- function(columns) {
+  logs <- columns[[".log_weight"]]
+  if (!is.null(logs)) exp(logs - max(logs))
 }
 
 draw_columns <- function(x, name = "") {

@@ -14,8 +14,8 @@
 #'
 #' Scores are nearly level around the best bandwidth, so the winner on a grid jumps with the split. With
 #' `bw = NULL` the answer is a weighted mean over the default grid instead, which holds still; see
-#' `vignette("method")`. It differs a little from the winner of [est_kernel()]. A grid that you give is used as
-#' it is, and its winner is returned.
+#' `vignette("method")`. It differs a little from the winner of [est_kernel()], and is the same under
+#' `"pooled"` as under `"baraud"`. A grid that you give is used as it is, and its winner is returned.
 #'
 #' On rounded data the default grid starts at 0.6 recording units, below which `density()` draws a
 #' comb. Atoms are left out of the choice, but `density()` will still smooth them, and it knows

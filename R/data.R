@@ -144,19 +144,7 @@ converted <- function(x, name, template) {
 # The rows that count, as list(x, weights, counts, folds, template), with any sets. Rust finds NA and Inf in
 # its first pass, so plain doubles are neither read nor copied here.
 check_rows <- function(x, na.rm, weights = NULL, counts = NULL, folds = NULL) {
-  rows <- list(x = x, template = double())
-  sets <- if (is.object(x)) as_sets(x)
-  if (!is.null(sets$counts) && !(is.null(counts) && is.null(weights))) {
-    abort("counts", "`x` has its own counts. Leave `counts` and `weights` out.")
-  }
-  if (!is.null(sets)) {
-    rows <- c(without_idle_sets(sets), rows["template"])
-  } else if (is.table(x)) {
-    rows <- table_rows(x, weights, counts, folds)
-  } else if (!is.double(x) || !is.null(attributes(x))) {
-    x <- as_column(x, "x")
-    rows <- list(x = plain_numbers(x), template = template_of(x))
-  }
+  rows <- rows_of_x(x, weights, counts, folds)
   n <- length(rows$x)
   if (n > limits$values) {
     abort_limit("The length of `x`", n, limits$values)
@@ -181,6 +169,23 @@ check_rows <- function(x, na.rm, weights = NULL, counts = NULL, folds = NULL) {
     abort_limit("The total of `counts`, or of the table `x`,", observations(rows), limits$values)
   }
   rows
+}
+
+rows_of_x <- function(x, weights, counts, folds) {
+  sets <- if (is.object(x)) as_sets(x)
+  if (!is.null(sets$counts) && !(is.null(counts) && is.null(weights))) {
+    abort("counts", "`x` has its own counts. Leave `counts` and `weights` out.")
+  }
+  if (!is.null(sets)) {
+    c(without_idle_sets(sets), list(template = double()))
+  } else if (is.table(x)) {
+    table_rows(x, weights, counts, folds)
+  } else if (is.double(x) && is.null(attributes(x))) {
+    list(x = x, template = double())
+  } else {
+    x <- as_column(x, "x")
+    list(x = plain_numbers(x), template = template_of(x))
+  }
 }
 
 observations <- function(rows) {

@@ -3,7 +3,13 @@
 # `groups` has a row of keys for each fit. `variable` names what was split, if they share one.
 new_fit_list <- function(fits, groups, variable) {
   rownames(groups) <- NULL
-  structure(fits, groups = groups, variable = variable, class = c("vfold_list", "list"))
+  structure(fits, groups = groups, labels = names(fits), variable = variable, class = c("vfold_list", "list"))
+}
+
+# The keys follow the names, as the user may drop, add or rename fits. New names are keys themselves.
+groups_of <- function(fits) {
+  rows <- match(names(fits), attr(fits, "labels"))
+  if (anyNA(rows)) list2DF(list(group = names(fits))) else attr(fits, "groups")[rows, , drop = FALSE]
 }
 
 #' @export
@@ -12,7 +18,7 @@ new_fit_list <- function(fits, groups, variable) {
   if (anyNA(kept)) {
     abort("argument", "There is no such fit. Choose among `names(x)`.")
   }
-  new_fit_list(unclass(x)[kept], attr(x, "groups")[kept, , drop = FALSE], attr(x, "variable"))
+  new_fit_list(unclass(x)[kept], groups_of(x)[kept, , drop = FALSE], attr(x, "variable"))
 }
 
 # The data frames from `rows_of(fit)`, one under another, after their keys.
@@ -24,7 +30,7 @@ stacked <- function(fits, rows_of) {
   parts <- lapply(parts, if (length(unique(classes)) > 1L) function(part) lapply(part, plain) else as.list)
   columns <- do.call(Map, c(c, parts))
   sizes <- vapply(parts, function(part) length(part[[1L]]), 0L)
-  keys <- lapply(attr(fits, "groups"), rep, sizes)
+  keys <- lapply(groups_of(fits), rep, sizes)
   names(keys) <- utils::tail(make.unique(c(names(columns), names(keys))), length(keys))
   list2DF(c(keys, lapply(columns, unname)))
 }
@@ -34,7 +40,7 @@ stacked <- function(fits, rows_of) {
 print.vfold_list <- function(x, digits = 4, ...) {
   most <- 20L
   variable <- attr(x, "variable")
-  by <- if (!is.null(variable)) paste(" of", variable, "by", toString(names(attr(x, "groups"))))
+  by <- if (!is.null(variable)) paste(" of", variable, "by", toString(names(groups_of(x))))
   cat(count_of(length(x), "density estimate"), by, "\n", sep = "")
   row <- function(fit) {
     facts <- fit_facts(fit)
@@ -119,8 +125,9 @@ plot.vfold_list <- function(x, col = grDevices::hcl.colors(length(x), "Dark 3"),
   given <- list(...)
   xlim <- if (is.null(given$xlim)) common_range(x) else as_numbers(given$xlim, "xlim", x[[1L]]$template)
   top <- max(vapply(x, plot_height, 0, xlim)) * if (isTRUE(given$band)) 1.4 else 1
-  frame <- list(main = paste("Density of", variable), xlab = variable, xlim = xlim, ylim = c(0, top))
-  for_curves <- names(given) %in% c("band", "level", "simultaneous", "lty", "lwd")
+  ylim <- top * c(if (isTRUE(grepl("y", given$log))) 1e-4 else 0, 1)
+  frame <- list(main = paste("Density of", variable), xlab = variable, xlim = xlim, ylim = ylim)
+  for_curves <- names(given) %in% c("band", "level", "simultaneous", "hdr", "type", "lty", "lwd")
   # What lies off the plot differs from group to group, so no one fit's note is shown.
   first <- replace(x[[1L]], c("range", "seen"), list(xlim, NULL))
   do.call(plot, c(list(first, type = "n"), utils::modifyList(frame, given[!for_curves])))
@@ -141,10 +148,10 @@ common_range <- function(fits) {
 #' @rdname vfold_list
 #' @inheritParams plot.vfold_density
 #' @exportS3Method ggplot2::autoplot
-autoplot.vfold_list <- function(object, ..., band = FALSE, level = 0.95) {
+autoplot.vfold_list <- function(object, ..., band = FALSE, level = 0.95, simultaneous = FALSE) {
   variable <- attr(object, "variable")
   window <- if (!is.null(variable)) common_range(object)
-  settings <- list(se = check_flag(band, "band"), level = level)
+  settings <- list(se = check_flag(band, "band"), level = level, simultaneous = simultaneous)
   curves <- lapply(unname(object), function(fit) {
     curve_rows(fit, curve_points(list(fit), if (is.null(window)) bulk_range(fit) else window, 512L), settings)
   })
@@ -153,7 +160,7 @@ autoplot.vfold_list <- function(object, ..., band = FALSE, level = 0.95) {
   if (is.null(variable)) {
     return(curve_plot(rows, list(...)) + ggplot2::facet_wrap("fit", scales = "free") + ggplot2::xlab(NULL))
   }
-  title <- toString(names(attr(object, "groups")))
+  title <- toString(names(groups_of(object)))
   curve_plot(rows, utils::modifyList(list(alpha = 0.3), list(...)), object[[1L]]$template) +
     ggplot2::aes(colour = .data$fit, fill = .data$fit) +
     ggplot2::labs(x = variable, colour = title, fill = title)

@@ -42,10 +42,7 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
     shade_band(band_on(plot_window()), col)
     return(lines.vfold_density(x, type, col, if (missing(fill)) NA else fill, lty = lty, lwd = lwd, ...))
   }
-  if (is.null(xlim)) {
-    xlim <- if (grepl("x", log) && x$range[1L] > 0) x$range else bulk_range(x)
-  }
-  xlim <- as_numbers(xlim, "xlim", x$template)
+  xlim <- plot_width(x, xlim, log)
   limits <- band_on(grDevices::extendrange(xlim))
   if (is.null(ylim)) {
     ylim <- height_range(x, xlim, log)
@@ -55,17 +52,10 @@ plot.vfold_density <- function(x, main = NULL, xlab = NULL, ylab = "Density", xl
   if (is.null(xlab)) {
     xlab <- axis_title(x)
   }
-  is_calendar <- inherits(x$template, c("Date", "POSIXct"))
-  graphics::plot(
-    xlim, c(NA_real_, NA_real_),
-    type = "n", xlim = xlim, ylim = ylim, log = log,
-    main = if (is.null(main)) wrap_title(plot_title(x)) else main, xlab = xlab, ylab = ylab,
-    axes = axes, xaxt = if (is_calendar) "n" else xaxt, ...
+  plot_frame(
+    x$template, xlim, ylim = ylim, log = log, main = if (is.null(main)) wrap_title(plot_title(x)) else main,
+    xlab = xlab, ylab = ylab, axes = axes, xaxt = xaxt, ...
   )
-  if (is_calendar && axes && xaxt != "n") {
-    ticks <- pretty(restore_class(range(xlim), x$template))
-    graphics::axis(1, as.double(ticks), attr(ticks, "labels"))
-  }
   if (zero.line) {
     graphics::abline(h = 0, col = "grey")
   }
@@ -232,4 +222,24 @@ describe_off_plot <- function(fit, window, mark = "Dotted") {
     format_share(signif(masses, 2)), c("left", "right"), format_values(fit$range, fit$template, 4)
   )
   paste("Off the plot:", paste(parts[is_off], collapse = "; "))
+}
+
+plot_width <- function(fit, xlim, log) {
+  if (is.null(xlim)) {
+    xlim <- if (grepl("x", log) && fit$range[1L] > 0) fit$range else bulk_range(fit)
+  }
+  as_numbers(xlim, "xlim", fit$template)
+}
+
+# An empty plot, whose axis shows dates if the `template` is one.
+plot_frame <- function(template, xlim, axes, xaxt, ...) {
+  is_calendar <- inherits(template, c("Date", "POSIXct"))
+  graphics::plot(
+    xlim, c(NA_real_, NA_real_),
+    type = "n", xlim = xlim, axes = axes, xaxt = if (is_calendar) "n" else xaxt, ...
+  )
+  if (is_calendar && axes && xaxt != "n") {
+    ticks <- pretty(restore_class(range(xlim), template))
+    graphics::axis(1, as.double(ticks), attr(ticks, "labels"))
+  }
 }

@@ -82,11 +82,15 @@ check_fit <- function(fit) {
   # Rust checks the law itself. A bare one, as risk_study() makes, has no call and needs no more.
   needed <- c(if (fit$format >= 2L) "tails", if (!is.null(fit$call)) c("n", "resolution", "bounds", "range"))
   for (name in needed) {
-    if (length(fit[[name]]) == 0L || name != "tails" && (!is.numeric(fit[[name]]) || anyNA(fit[[name]]))) {
+    if (is_lost(fit[[name]], name)) {
       abort("fit", "The fit is damaged: its `", name, "` is lost. Fit the data again, or use an intact copy.")
     }
   }
   fit
+}
+
+is_lost <- function(field, name) {
+  length(field) == 0L || name != "tails" && (!is.numeric(field) || anyNA(field))
 }
 
 # Whether the fit is more than atoms on a floor.

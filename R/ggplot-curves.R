@@ -119,8 +119,8 @@ placed_curves <- function(curves, groups, settings) {
     curve$violinwidth <- pmax(width, curve$atom)
     curve$height <- pmax(curve$density, curve$atom * if (tallest > .Machine$double.xmin) tallest else 1)
     curve$y <- rep(mean(range(group$y)), length(width))
-    if (diff(range(group$y)) > 0) {
-      curve$width <- rep(0.9 * diff(range(group$y)), length(width))
+    if (!is.null(settings$width) || diff(range(group$y)) > 0) {
+      curve$width <- rep(c(settings$width, 0.9 * diff(range(group$y)))[1L], length(width))
     }
     if (!settings$quantile_lines) {
       return(curve)

@@ -34,6 +34,15 @@ vfold_geom <- function() {
 
 violin_geom <- function() {
   ggplot2::ggproto("GeomVfoldViolin", ggplot2::GeomViolin,
+    # Atoms come last and together, so that no violin or label covers another's label.
+    draw_panel = function(self, data, panel_params, coord, flipped_aes = FALSE) {
+      canvas <- list(panel_params = panel_params, coord = coord, flipped = flipped_aes)
+      violins <- lapply(split(data, data$group), self$draw_group, panel_params, coord, flipped_aes)
+      atoms <- ggplot2::flip_data(data[which(data$atom > 0), , drop = FALSE], flipped_aes)
+      reach <- atoms$violinwidth * (atoms$xmax - atoms$xmin) / 2
+      spikes <- atoms_grob(atoms, atoms$x - reach, atoms$y, atoms$x + reach, atoms$y, canvas)
+      do.call(grid::grobTree, c(unname(violins), list(spikes)))
+    },
     draw_group = function(self, data, panel_params, coord, flipped_aes = FALSE) {
       canvas <- list(panel_params = panel_params, coord = coord, flipped = flipped_aes)
       rows <- ggplot2::flip_data(data, flipped_aes)
@@ -41,14 +50,12 @@ violin_geom <- function() {
       left <- rows$x - reach
       right <- rows$x + reach
       marks <- which(!is.na(rows$quantile))
-      atoms <- which(rows$atom > 0)
       outline <- evenly_filled(rows)[c(seq_along(reach), rev(seq_along(reach))), ]
       outline$x <- c(left, rev(right))
       grid::grobTree(
         varying_fill(rows, left, rows$y, right, rows$y, canvas),
         draw_with(ggplot2::GeomPolygon, outline, canvas),
-        segments_grob(rows[marks, ], left[marks], rows$y[marks], right[marks], rows$y[marks], canvas),
-        atoms_grob(rows[atoms, ], left[atoms], rows$y[atoms], right[atoms], rows$y[atoms], canvas)
+        segments_grob(rows[marks, ], left[marks], rows$y[marks], right[marks], rows$y[marks], canvas)
       )
     }
   )

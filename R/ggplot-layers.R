@@ -43,7 +43,7 @@
 #' @param mapping,data,position,na.rm,orientation,show.legend,inherit.aes As in
 #'   [ggplot2::geom_density()].
 #' @param geom Another geom, such as `"line"`. By default, that of `geom_vfold()`.
-#' @param ... Fixed aesthetics such as `alpha`; any of `criterion`, `V`, `theta`, `holdout`,
+#' @param ... Fixed aesthetics such as `alpha`; a violin's `width`; any of `criterion`, `V`, `theta`, `holdout`,
 #'   `repeats`, `seed`, `resolution`, `atoms` and `threads` for [vfold_density()]; or `bw`, `kernel` and
 #'   `adjust`, as under Smoother curves.
 #' @param candidates The estimators to choose among. `est_kernel()` keeps to kernel estimates.
@@ -87,7 +87,7 @@ geom_vfold_violin <- function(mapping = NULL, data = NULL, position = "dodge", .
                               scale = "area", n = 512, trim = TRUE, na.rm = FALSE, orientation = NA,
                               show.legend = NA, inherit.aes = TRUE) {
   scale <- check_choice(scale, violin_scales, "scale")
-  vfold_layer(environment(), violin_geom(), list(...))
+  vfold_layer(environment(), violin_geom(), list(..., two_axes = TRUE))
 }
 
 #' @rdname geom_vfold
@@ -128,6 +128,9 @@ vfold_stat <- function() {
     setup_params = function(self, data, params) {
       params$settings <- layer_settings(params)
       params$is_placed <- !is.null(data[["x"]]) && !is.null(data[["y"]])
+      if (!params$is_placed && isTRUE(params$two_axes)) {
+        abort("argument", "`geom_vfold_violin()` needs both `x` and `y`. For one violin, give `x = \"\"`.")
+      }
       if (!params$is_placed) {
         return(ggplot2::ggproto_parent(ggplot2::StatDensity, self)$setup_params(data, params))
       }
@@ -164,7 +167,16 @@ panel_curves <- function(data, scales, settings, is_placed, flipped_aes) {
   groups <- split(ggplot2::flip_data(data, is_along_y), data$group)
   # Ridges look best when they come down to their base.
   window <- if (is_placed) grDevices::extendrange(scale$dimension(), f = 0.1) else scale$dimension()
+  is_reversed <- isTRUE(diff(as.double(scale$trans$inverse(scale$dimension()))) < 0)
+  probs <- settings$quantiles
+  settings$quantiles <- if (is_reversed) 1 - probs else probs
   curves <- group_curves(groups, if (is.null(scale$limits)) window else scale$dimension(), settings)
+  if (is_reversed) {
+    curves <- lapply(curves, function(curve) {
+      quantile <- as.double(probs)[match(curve$quantile, 1 - probs)]
+      replace(curve, c("cdf", "quantile"), list(1 - curve$cdf, quantile))
+    })
+  }
   if (is_placed && length(curves) > 0L) {
     curves <- placed_curves(curves, groups, settings)
   }

@@ -3,7 +3,8 @@
 # For a layer that names the stat. `aligned` groups share their points, so that they can stack.
 layer_defaults <- list(
   candidates = NULL, bounds = c(-Inf, Inf), n = 512, trim = FALSE, aligned = TRUE, one_axis = FALSE,
-  se = FALSE, level = 0.95, quantiles = NULL, quantile_lines = FALSE, scale = NULL
+  two_axes = FALSE, se = FALSE, level = 0.95, quantiles = NULL, quantile_lines = FALSE, scale = NULL,
+  width = NULL
 )
 
 kernel_params <- c("bw", "kernel", "adjust")
@@ -28,6 +29,7 @@ layer_settings <- function(params) {
     level = check_number(own$level, "level", 0, 1, open = TRUE),
     quantiles = layer_quantiles(own$quantiles, check_flag(own$quantile_lines, "quantile_lines")),
     quantile_lines = own$quantile_lines,
+    width = if (!is.null(own$width)) check_number(own$width, "width", 0, open = TRUE),
     # A number is the `scale` of ggridges, which is not the stat's affair.
     is_violin = is.character(own$scale),
     scale = check_choice(if (is.character(own$scale)) own$scale else "area", violin_scales, "scale")

@@ -27,8 +27,9 @@
 #' @section Periodic data:
 #' Values outside the period wrap round, in the data and in questions to the fit. The curve and its slope
 #' meet at the ends. The distribution function and quantiles count from the lower end. The mean is the mean
-#' direction, on any arc given as `within`, and the standard deviation is the circular one. A piece of a highest-density region that runs
-#' through the ends has a `lower` above its `upper`. Results are plain numbers, in the units of the data.
+#' direction, on any arc given as `within`, and the standard deviation is the circular one. A piece of a
+#' highest-density region that runs through the ends has a `lower` above its `upper`.
+#' Results are plain numbers, in the units of the data.
 #'
 #' @section What is refused:
 #' None of these data can go to [bw.vfold()], [vfold_breaks()] or [est_custom()], nor with `folds` or a rule
@@ -157,7 +158,7 @@ check_families <- function(specs, request) {
     return(invisible())
   }
   for (spec in specs) {
-    if (spec$family == "custom" || spec$family == "kernel" && is.list(spec$grid)) {
+    if (spec$family == "custom" || has_rules(spec)) {
       what <- if (spec$family == "custom") "`est_custom()`" else "A rule in `bw`"
       refuse_unless_plain(request, what, "Leave it out.")
     }

@@ -59,15 +59,12 @@ holds_samples <- function(x) {
 
 # The work of vfold_density(), whose arguments are in `frame`, when it was called from `caller`.
 fit_samples <- function(frame, call, caller) {
-  check_names(names(call)[-1L], names(frame))
   x <- frame$x
   is_formula <- inherits(x, "formula")
-  if (is_formula && is.data.frame(frame$candidates)) {
-    # As in lm(), the data may come second.
-    names(call)[names(call) == "candidates"] <- "data"
-    frame$data <- frame$candidates
-    frame$candidates <- est_auto()
+  if (is_formula && is.null(frame$data)) {
+    call <- with_data_second(frame, call)
   }
+  check_names(names(call)[-1L], names(frame))
   if (!is.null(frame$data) && !(is_formula && is.list(frame$data))) {
     abort("argument", "`data` must be a data frame, and goes with a formula, as in `y ~ group`.")
   }
@@ -92,6 +89,19 @@ fit_samples <- function(frame, call, caller) {
   new_fit_list(fits[is_fit], set$groups[is_fit, , drop = FALSE], set$variable)
 }
 
+# As in lm(), the data may follow a formula without a name. Moves them in the `frame`, and names them.
+with_data_second <- function(frame, call) {
+  places <- c(which(names(call) == "candidates"), which(names(call) == "")[-1L])
+  values <- c(list(frame$candidates), if (length(places) == 2L) list(eval(quote(..1), frame)))
+  is_data <- vapply(values, is.data.frame, NA)
+  if (sum(is_data) == 1L && length(places) <= 2L) {
+    frame$data <- values[is_data][[1L]]
+    frame$candidates <- c(values[!is_data], list(est_auto()))[[1L]]
+    names(call)[places] <- ifelse(is_data, "data", "candidates")
+  }
+  call
+}
+
 row_arguments <- c("weights", "counts", "folds")
 
 # Each of the `samples` is a list of arguments. `titles` name their data, and `groups` has their keys.
@@ -105,7 +115,7 @@ listed_samples <- function(x, call, options) {
   is_unnamed <- is.na(labels) | !nzchar(labels)
   labels[is_unnamed] <- which(is_unnamed)
   is_sample <- vapply(columns, function(column) {
-    is.numeric(column) || inherits(column, c("Date", "POSIXt", "difftime", "histogram"))
+    is.numeric(column) || inherits(column, c("Date", "POSIXt", "difftime", "histogram", "rvar"))
   }, NA)
   if (!any(is_sample)) {
     abort("data", "`x` has no column or element of numbers or dates. Give at least one.")
@@ -122,25 +132,30 @@ formula_samples <- function(formula, data, options) {
   columns <- tryCatch(stats::model.frame(formula, data, na.action = stats::na.pass), error = function(error) {
     abort("data", "The formula cannot be evaluated: ", conditionMessage(error), ". Check it and `data`.")
   })
-  keys <- as.list(columns)[-1L]
+  uses <- attr(attr(columns, "terms"), "factors")
+  keys <- as.list(columns)[if (length(uses) > 0L) setdiff(which(rowSums(uses) > 0L), 1L)]
   lacks_variable <- length(columns) == 0L || length(formula) == 2L && length(keys) > 0L
   if (lacks_variable || any(vapply(keys, is.array, NA))) {
     abort("data", "The formula must be `y ~ group`, `y ~ group + other` or `~ y`.")
   }
   variable <- names(columns)[1L]
   whole <- c(list(x = columns[[1L]]), utils::modifyList(list(na.rm = TRUE), options))
-  if (length(keys) == 0L) {
-    return(list(samples = list(whole), titles = variable))
-  }
-  if (!inherits(whole$x, "Surv")) {
+  if (length(keys) > 0L && !inherits(whole$x, c("Surv", "factor"))) {
     whole$x <- as_column(whole$x, variable)
+  }
+  whole$weights <- if (is.null(whole$weights) && inherits(data, "draws")) importance(data) else whole$weights
+  marked <- function(sample) {
+    replace(sample, "x", list(if (inherits(data, "draws")) new_chain(sample$x) else sample$x))
+  }
+  if (length(keys) == 0L) {
+    return(list(samples = list(marked(whole)), titles = variable))
   }
   by_row <- intersect(c("x", row_arguments), names(whole))
   lapply(setdiff(by_row, "x"), function(name) check_one_per_row(whole[[name]], name, nrow(columns)))
   rows <- group_rows(keys, check_flag(whole$na.rm, "na.rm"))
   groups <- list2DF(lapply(keys, `[`, vapply(rows, `[`, 0L, 1L)))
   labels <- make.unique(do.call(paste, c(unname(lapply(groups, as.character)), sep = ", ")))
-  samples <- lapply(rows, function(own) replace(whole, by_row, lapply(whole[by_row], `[`, own)))
+  samples <- lapply(rows, function(own) marked(replace(whole, by_row, lapply(whole[by_row], `[`, own))))
   list(
     samples = stats::setNames(samples, labels), titles = paste0(variable, " (", labels, ")"),
     groups = groups, variable = variable, whole = whole
@@ -151,6 +166,9 @@ formula_samples <- function(formula, data, options) {
 group_rows <- function(keys, na.rm) {
   codes <- unname(lapply(keys, function(key) match(key, sort(unique(key)))))
   known <- which(!is.na(Reduce(`+`, codes)))
+  if (length(codes[[1L]]) == 0L) {
+    abort("data", "`data` has no rows. Give at least one.")
+  }
   if (length(known) == 0L || !na.rm && length(known) < length(codes[[1L]])) {
     abort("data", "The groups have missing values. Give each row a group, or set `na.rm = TRUE`.")
   }
@@ -202,7 +220,7 @@ fit_each <- function(samples, candidates, call, titles, whole = NULL) {
 
 # NULL unless the values of the `whole` sample lie on one even lattice.
 common_unit <- function(whole) {
-  if (is.null(whole$resolution) && !inherits(whole$x, "Surv")) {
+  if (is.null(whole$resolution) && !inherits(whole$x, c("Surv", "factor"))) {
     unit <- or_error(from_rust(rust_recording(request_for(whole)))$unit)
     if (is.numeric(unit) && unit > 0) unit
   }

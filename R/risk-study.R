@@ -62,7 +62,7 @@ risk_study <- function(methods, densities, n, reps, loss = "hellinger", seed = 1
   run <- run_design(design, check_seed(seed))
   hopeless <- setdiff(design$method_names, run$rows$method[rowSums(!is.na(run$losses)) > 0L])
   if (length(hopeless) > 0L) {
-    abort("method", "Some `methods` failed on every sample. Mend them:\n", list_messages(run$errors[hopeless]))
+    abort("method", "Mend the `methods` that failed on every sample:\n", list_messages(run$errors[hopeless]))
   }
   if (length(run$warnings) > 0L) {
     warn("method", "Some `methods` warned. The first of each:\n", list_messages(run$warnings))

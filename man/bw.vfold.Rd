@@ -94,8 +94,8 @@ bandwidth than \code{\link[=bw.SJ]{bw.SJ()}}, which aims at the least squared er
 
 Scores are nearly level around the best bandwidth, so the winner on a grid jumps with the split. With
 \code{bw = NULL} the answer is a weighted mean over the default grid instead, which holds still; see
-\code{vignette("method")}. It differs a little from the winner of \code{\link[=est_kernel]{est_kernel()}}. A grid that you give is used as
-it is, and its winner is returned.
+\code{vignette("method")}. It differs a little from the winner of \code{\link[=est_kernel]{est_kernel()}}, and is the same under
+\code{"pooled"} as under \code{"baraud"}. A grid that you give is used as it is, and its winner is returned.
 
 On rounded data the default grid starts at 0.6 recording units, below which \code{density()} draws a
 comb. Atoms are left out of the choice, but \code{density()} will still smooth them, and it knows

@@ -34,8 +34,9 @@ larger \code{dig.lab} unless your edges are that short.
 
 Values outside the period wrap round, in the data and in questions to the fit. The curve and its slope
 meet at the ends. The distribution function and quantiles count from the lower end. The mean is the mean
-direction, on any arc given as \code{within}, and the standard deviation is the circular one. A piece of a highest-density region that runs
-through the ends has a \code{lower} above its \code{upper}. Results are plain numbers, in the units of the data.
+direction, on any arc given as \code{within}, and the standard deviation is the circular one. A piece of a
+highest-density region that runs through the ends has a \code{lower} above its \code{upper}.
+Results are plain numbers, in the units of the data.
 }
 
 \section{What is refused}{

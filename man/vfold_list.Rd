@@ -26,7 +26,13 @@ glance.vfold_list(x, ...)
 
 \method{plot}{vfold_list}(x, col = grDevices::hcl.colors(length(x), "Dark 3"), ...)
 
-autoplot.vfold_list(object, ..., band = FALSE, level = 0.95)
+autoplot.vfold_list(
+  object,
+  ...,
+  band = FALSE,
+  level = 0.95,
+  simultaneous = FALSE
+)
 }
 \arguments{
 \item{x, object}{A list of fits from \code{\link[=vfold_density]{vfold_density()}}.}
@@ -38,6 +44,9 @@ autoplot.vfold_list(object, ..., band = FALSE, level = 0.95)
 \item{newdata, probs, type, interval}{As in \code{\link[=predict.vfold_density]{predict.vfold_density()}}.}
 
 \item{col}{The colour of each group's curve.}
+
+\item{band, level, simultaneous}{Whether to shade a confidence band, and which, as in
+\code{\link[=predict.vfold_density]{predict.vfold_density()}}.}
 }
 \value{
 The fits are a named list of class \code{vfold_list}.

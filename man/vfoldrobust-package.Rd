@@ -13,9 +13,10 @@ Chooses a kernel bandwidth, the breaks of a histogram, or a whole density estima
    To \tab Use \cr
    get the best density estimate, with no tuning \tab \code{\link[=vfold_density]{vfold_density()}} \cr
    fit censored, binned or periodic data \tab \link{vfold_data} \cr
+   fit many groups, columns or MCMC chains at once \tab \link{vfold_list} \cr
    choose a bandwidth for \code{\link[=density]{density()}} \tab \code{\link[=bw.vfold]{bw.vfold()}} \cr
    choose the breaks for \code{\link[=hist]{hist()}} \tab \code{\link[=vfold_breaks]{vfold_breaks()}} \cr
-   draw densities by group in ggplot2 \tab \code{\link[=geom_vfold]{geom_vfold()}} \cr
+   draw densities, violins or ridgelines in ggplot2 \tab \code{\link[=geom_vfold]{geom_vfold()}}, \code{\link[=geom_vfold_violin]{geom_vfold_violin()}} \cr
    get probabilities, quantiles or draws from a fit \tab \code{\link[=dvfold]{dvfold()}}, \code{\link[=predict.vfold_density]{predict.vfold_density()}} \cr
    get its mean, modes or highest-density regions \tab \code{\link[=mean.vfold_density]{mean.vfold_density()}}, \code{\link[=vfold_modes]{vfold_modes()}} \cr
    say which estimators compete \tab \code{\link[=est_auto]{est_auto()}}, \code{\link[=est_kernel]{est_kernel()}} and the other families \cr

@@ -40,7 +40,7 @@ windows_target <- if (R.version$arch == "aarch64") "aarch64-pc-windows-gnullvm" 
 if (is_windows) {
   library_dir <- system2("rustc", c("--print", "target-libdir", "--target", windows_target), stdout = TRUE)
   if (!isTRUE(dir.exists(library_dir))) {
-    message("\nRust lacks the target that R needs on Windows. Run `rustup target add ", windows_target, "`.\n")
+    message("\nRust lacks the target that R needs. Run `rustup target add ", windows_target, "`.\n")
     quit(status = 1)
   }
 }

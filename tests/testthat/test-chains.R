@@ -50,3 +50,12 @@ test_that("every form of the same draws gives the same fits", {
   expect_gt(mean(vfold_density(tilted)$a), 0.6)
   expect_refusal(bw.vfold(chains), "data", "3 variables")
 })
+
+test_that("draws stay a chain through a formula", {
+  skip_if_not_installed("posterior")
+  draws <- posterior::as_draws_df(posterior::example_draws())
+  chain <- vfold_density(posterior::subset_draws(draws, "tau"))
+  expect_equal(vfold_density(~tau, draws)$y, chain$y)
+  first <- vfold_density(posterior::subset_draws(draws, "tau", chain = 1))
+  expect_equal(vfold_density(tau ~ .chain, draws)[[1]]$y, first$y)
+})

@@ -101,3 +101,16 @@ test_that("each family works under each criterion, with weights and bounds", {
     }
   }
 })
+
+test_that("far-apart clusters of one size do not widen the bandwidth", {
+  for (clusters in c(4, 8, 12)) {
+    expect_between(bw.vfold(seeded(1, rnorm(400)) + 1e4 * seq_len(clusters)), 0.15, 0.9)
+  }
+})
+
+test_that("bounds far from the data do not empty the histogram", {
+  shares <- seeded(1, rbeta(500, 5, 5000))
+  counts <- hist(shares, vfold_breaks(shares, bounds = 0:1), plot = FALSE)$counts
+  expect_between(length(counts), 6, 25)
+  expect_lt(max(counts), 200)
+})

@@ -176,3 +176,18 @@ test_that("a spike keeps its share of the panel on any axis", {
     expect_between(abs(as.double(spike$y1) - as.double(spike$y0)), 0.43, 0.5)
   }
 })
+
+test_that("quantiles keep their meaning on a reversed scale", {
+  plot <- ggplot2::ggplot(faithful, ggplot2::aes(waiting)) + geom_vfold(quantiles = 0.1)
+  rows <- ggplot2::layer_data(plot + ggplot2::scale_x_reverse())
+  expect_between(-rows$x[which(rows$quantile == 0.1)], 49, 53)
+  expect_equal(rows$cdf[which(rows$quantile == 0.1)], 0.1, tolerance = 1e-6)
+})
+
+test_that("violins take a width, and ask for both axes", {
+  plot <- ggplot2::ggplot(iris, ggplot2::aes(Species, Sepal.Width))
+  rows <- expect_silent(ggplot2::layer_data(plot + geom_vfold_violin(width = 0.4)))
+  expect_equal(range(as.double(rows$xmax - rows$xmin)), c(0.4, 0.4))
+  alone <- ggplot2::ggplot(iris, ggplot2::aes(y = Sepal.Width)) + geom_vfold_violin()
+  expect_error(ggplot2::layer_data(alone), "needs both")
+})

@@ -118,3 +118,9 @@ test_that("limits beyond the sample are open for a hazard, and sensible for a qu
   expect_between(quantile(vfold_density(women$height), c(0.025, 0.975), interval = "confidence"), 40, 90)
   expect_gte(quantile(vfold_density(rivers), 0.001, interval = "confidence")[, "lwr"], 0)
 })
+
+test_that("a band on a handful of values stays within reason", {
+  for (n in c(10, 20)) {
+    expect_between(over_seeds(5, band(vfold_density(rnorm(n)), 0)[, "upr"]), dnorm(0), 8 * dnorm(0))
+  }
+})

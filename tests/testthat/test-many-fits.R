@@ -70,3 +70,26 @@ test_that("the methods answer for every fit", {
   expect_length(unique(ggplot2::layer_data(ggplot2::autoplot(fits))$group), 3)
   expect_length(unique(ggplot2::layer_data(ggplot2::autoplot(vfold_density(faithful)))$PANEL), 2)
 })
+
+test_that("the keys follow the fits that the user drops, adds or renames", {
+  fits <- vfold_density(Sepal.Width ~ Species, iris)
+  fits$setosa <- NULL
+  expect_equal(as.character(summary(fits[1:2])$Species), c("versicolor", "virginica"))
+  fits$all <- vfold_density(iris$Sepal.Width)
+  expect_equal(summary(fits)[c("group", "nobs")], data.frame(group = names(fits), nobs = c(50, 50, 150)))
+})
+
+test_that("the data may come second beside candidates, and a formula may drop a term", {
+  named <- vfold_density(Sepal.Width ~ Species, est_kernel(), data = iris)$setosa$bw
+  expect_equal(vfold_density(Sepal.Width ~ Species, iris, candidates = est_kernel())$setosa$bw, named)
+  expect_equal(vfold_density(Sepal.Width ~ Species, iris, est_kernel())$setosa$bw, named)
+  expect_named(vfold_density(Sepal.Width ~ . - Petal.Width, iris[c(2, 4, 5)]), levels(iris$Species))
+  expect_equal(vfold_density(cut(Sepal.Width, 4:9 / 2 - 0.05) ~ Species, iris)$setosa$n, 50)
+  expect_refusal(vfold_density(Sepal.Width ~ Species, iris[0, ]), "data", "no rows")
+})
+
+test_that("a group that is off the common lattice keeps its own unit", {
+  values <- seeded(1, c(round(rnorm(2000, 50, 10)), rnorm(200, 50, 0.1)))
+  fits <- vfold_density(values ~ rep(1:2, c(2000, 200)))
+  expect_equal(unname(sapply(fits, `[[`, "resolution")), c(1, 0))
+})

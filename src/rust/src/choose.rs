@@ -167,7 +167,7 @@ fn rust_fit_all(request: Robj, candidates: Robj) -> Robj {
 extendr_module! {
     mod choose;
     fn rust_recording;
-fn rust_choose_each;
+    fn rust_choose_each;
     fn rust_bandwidth;
     fn rust_breaks;
     fn rust_choose;

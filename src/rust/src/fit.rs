@@ -164,9 +164,9 @@ extendr_module! {
     mod fit;
     fn rust_fit_values;
     fn rust_fit_limits;
-fn rust_fit_log_chances;
-fn rust_fit_moments;
+    fn rust_fit_log_chances;
+    fn rust_fit_moments;
     fn rust_fit_modes;
     fn rust_fit_region_levels;
-fn rust_fit_regions;
+    fn rust_fit_regions;
 }

@@ -18,6 +18,9 @@ const PADDING_BLOCKS: usize = 5;
 /// Each outer bin reaches this many times as far as the first value in it.
 const OUTER_GROWTH: f64 = 2.9;
 
+/// Data on less than this share of their bounds would leave nearly all equal bins empty.
+const LEAST_FILLED: f64 = 0.2;
+
 /// The fineness of the mesh.
 const CELLS_PER_DETAIL: f64 = 3.0;
 const LEAST_CELLS: f64 = 40.0;
@@ -34,13 +37,22 @@ pub struct Span {
 }
 
 impl Span {
-    /// The bounds if both are finite, and otherwise the data within wide fences. `None` if the
-    /// data are a single point.
+    /// The bounds if both are finite and the data fill a fair part of them, and otherwise the data within wide
+    /// fences. `None` if the data are a single point.
     pub fn of(data: &Data) -> Option<Self> {
-        let (floor, ceiling) = data.support;
-        if (ceiling - floor).is_finite() {
-            return Some(Self::between(floor, ceiling));
+        match (Self::of_bounds(data), Self::fenced(data)) {
+            (Some(bounds), Some(own)) if own.length() < LEAST_FILLED * bounds.length() => Some(own),
+            (bounds, own) => bounds.or(own),
         }
+    }
+
+    pub fn of_bounds(data: &Data) -> Option<Self> {
+        let (floor, ceiling) = data.support;
+        (ceiling - floor).is_finite().then(|| Self::between(floor, ceiling))
+    }
+
+    fn fenced(data: &Data) -> Option<Self> {
+        let (floor, ceiling) = data.support;
         let (first, last) = fenced_blocks(data);
         let core = &data.blocks[first..=last];
         let length = core[core.len() - 1].hi - core[0].lo;

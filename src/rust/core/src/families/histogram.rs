@@ -41,8 +41,8 @@ pub struct Histogram {
 impl Histogram {
     /// `alone` says that only histograms compete, so that one interval may serve all folds.
     pub fn new(data: &Data, bins: Option<Vec<usize>>, alone: bool) -> Self {
-        let span = Span::of_sample(data);
         let is_default = bins.is_none();
+        let span = Span::of_bounds(data).filter(|_| !is_default).unwrap_or_else(|| Span::of_sample(data));
         let candidates = match bins {
             Some(bins) => bins.into_iter().map(|bins| Candidate { bins: bins.max(1), units: None }).collect(),
             None => default_grid(data, &span),

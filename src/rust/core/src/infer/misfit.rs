@@ -27,6 +27,10 @@ const SMALL_SAMPLE: f64 = 400.0;
 const SIZES: i32 = 14;
 const SIZE_RATIO: f64 = 1.5;
 
+/// The root of one density over another has mean square 1, so it cannot vary without limit. Few cells would
+/// not rule that out.
+const MOST_VARIANCE: f64 = 1.0;
+
 /// The posterior, by its first two moments.
 pub struct Misfit {
     /// At each wanted level, twice the change in the root of the density, as a share of that root.
@@ -66,6 +70,9 @@ impl Misfit {
         {
             let spectrum = spectrum(roughness);
             let variance = (least * SIZE_RATIO.powi(step)).powi(2);
+            if step > 0 && variance * noise > MOST_VARIANCE {
+                continue;
+            }
             // A cosine finer than the runs is not observed, and keeps its prior variance.
             let posterior = |k: usize| {
                 variance * spectrum[k] / if k < count { 1.0 + variance * spectrum[k] } else { 1.0 }

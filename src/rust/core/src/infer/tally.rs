@@ -25,7 +25,7 @@ pub struct Tally {
     pub surpluses: Vec<f64>,
     /// 1 for a cell that was recorded as one bin, so that nothing is known inside it, and otherwise 0.
     pub wholes: Vec<f64>,
-    /// That of the whole sample, with its atoms.
+    /// The effective size of the whole sample, with its atoms.
     pub size: f64,
 }
 

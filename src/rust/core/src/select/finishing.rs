@@ -38,7 +38,10 @@ pub fn prepare<'a>(
     let mut sample = Sample::prepare(input, Spec::needs(specs), runner)?;
     if let Some(unit) = reading.common_unit {
         let ratio = sample.rounding.unit() / unit;
-        if ratio < 0.99 || ratio > 1.01 && sample.size <= FEW_ROWS {
+        let steps = |value: &f64| (value - input.values[0]) / unit;
+        let is_on_lattice =
+            || input.values.iter().map(steps).all(|steps| (steps - steps.round()).abs() < 0.05);
+        if (ratio < 0.99 || ratio > 1.01 && sample.size <= FEW_ROWS) && is_on_lattice() {
             sample = Sample::prepare(Input { resolution: Some(unit), ..input }, Spec::needs(specs), runner)?;
         }
     }

@@ -1,7 +1,7 @@
 //! The default bandwidths.
 
-use crate::sample::Data;
-use crate::sample::Side;
+use crate::numeric::order_statistic;
+use crate::sample::{Data, Side};
 
 /// On data rounded to a unit, R's `density()` ripples below this many units.
 pub const LEAST_UNITS: f64 = 0.6;
@@ -33,7 +33,18 @@ const MOST_OCTAVES: usize = 15;
 
 /// No default bandwidth is narrower. Among a few dozen values, a narrow one wins only by chance.
 fn floor(data: &Data) -> f64 {
-    (data.spread() * (6.5 / data.size).min(0.5)).max(LEAST_UNITS * data.unit)
+    (spread_within_clusters(data) * (6.5 / data.size).min(0.5)).max(LEAST_UNITS * data.unit)
+}
+
+/// Many far-apart clusters inflate the spread, as most steps between deciles then cross a gap. The shorter
+/// of forty steps do not.
+fn spread_within_clusters(data: &Data) -> f64 {
+    /// Such a step is a fifteenth of a normal law's spread, and by chance seldom a third of that.
+    const MOST_STEPS: f64 = 45.0;
+    let quantiles: [f64; 41] = std::array::from_fn(|index| data.quantile((index as f64 + 0.5) / 41.0));
+    let mut steps: [f64; 40] = std::array::from_fn(|index| quantiles[index + 1] - quantiles[index]);
+    let short = order_statistic(&mut steps, 0.4);
+    if short > 0.0 { data.spread().min(MOST_STEPS * short) } else { data.spread() }
 }
 
 /// The least bandwidth that is likely to win.
