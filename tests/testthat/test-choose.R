@@ -104,7 +104,7 @@ test_that("each family works under each criterion, with weights and bounds", {
 
 test_that("far-apart clusters of one size do not widen the bandwidth", {
   for (clusters in c(4, 8, 12)) {
-    expect_between(bw.vfold(seeded(1, rnorm(400)) + 1e4 * seq_len(clusters)), 0.15, 0.9)
+    expect_between(bw.vfold(seeded(1, rnorm(400)) + 1e4 * rep_len(seq_len(clusters), 400)), 0.15, 0.9)
   }
 })
 

@@ -34,6 +34,18 @@ test_that("a fit saved in format 1 opens, and predicts the same", {
   expect_refusal(dvfold(fit, 0), "fit", "second argument")
 })
 
+test_that("fits saved in format 2 open, and predict the same", {
+  for (saved in readRDS(test_path("fixtures", "format-2.rds"))) {
+    expect_equal(saved$fit$format, 2)
+    expect_equal(dvfold(saved$points, saved$fit, log = TRUE), saved$log_density, tolerance = 1e-12)
+    expect_equal(pvfold(saved$points, saved$fit), saved$cdf, tolerance = 1e-12)
+    expect_equal(qvfold(1:9 / 10, saved$fit), saved$deciles, tolerance = 1e-9)
+    limits <- predict(saved$fit, saved$deciles, interval = "confidence")
+    expect_true(all(limits[, "lwr"] < limits[, "upr"]))
+    expect_output(print(summary(saved$fit)), "Quartiles")
+  }
+})
+
 test_that("the d, p, q and r functions describe one law", {
   expect_equal(integrate(dvfold, -1, 2, fit)$value, diff(pvfold(c(-1, 2), fit)), tolerance = 1e-4)
   levels <- c(1e-9, 1:99 / 100, 1 - 1e-9)

@@ -1,3 +1,14 @@
+expect_close_scores <- function(fast, slow, label = "gaussian") {
+  errors <- ifelse(fast == slow, 0, as.matrix(abs(fast / slow - 1)))
+  expect_between(apply(errors, 2, median), 0, 0.05, label)
+  expect_between(errors[, c("ls", "kl")], 0, 0.01, label)
+  expect_between(errors[, "pooled"], 0, 0.04, label)
+  # A test that is nearly tied in one fold may go either way, and the score jumps with it.
+  for (criterion in c("baraud", "birge")) {
+    expect_between(abs(fast[[criterion]] - slow[[criterion]]) / max(slow[[criterion]]), 0, 0.1, label)
+  }
+}
+
 test_that("kernel scores agree with the slow reference, and so do the winners", {
   bandwidths <- 0.1 * 2^(0:8 / 2)
   compare <- function(seed) {
@@ -6,8 +17,7 @@ test_that("kernel scores agree with the slow reference, and so do the winners", 
     edges <- seq(min(x) - 9, max(x) + 9, by = 0.04)
     slow <- slow_scores(x, folds, lapply(bandwidths, slow_kernel), edges)
     fast <- vfold_scores(x, est_kernel(bandwidths), folds = folds)[all_criteria]
-    errors <- ifelse(fast == slow, 0, as.matrix(abs(fast / slow - 1)))
-    expect_between(apply(errors, 2, median), 0, 0.05)
+    expect_close_scores(fast, slow)
     sapply(fast, which.min) == sapply(slow, which.min)
   }
   expect_between(rowSums(sapply(1:10, compare)), 8, 10)
@@ -22,8 +32,7 @@ test_that("weighted kernel scores agree with the slow reference, for each kernel
     estimators <- lapply(bandwidths, slow_kernel, slow_kernel_shapes[[kernel]])
     slow <- slow_scores(x, folds, estimators, seq(-10, 10, by = 0.02), weights)
     fast <- vfold_scores(x, est_kernel(bandwidths, kernel), folds = folds, weights = weights)
-    errors <- ifelse(fast[all_criteria] == slow, 0, as.matrix(abs(fast[all_criteria] / slow - 1)))
-    expect_between(apply(errors, 2, median), 0, 0.05, kernel)
+    expect_close_scores(fast[all_criteria], slow, kernel)
   }
 })
 

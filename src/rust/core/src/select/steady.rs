@@ -86,7 +86,9 @@ fn mean_log(
     let best = weighed.iter().map(|pair| pair.1).fold(f64::MIN, f64::max);
     let weights = weighed.map(|pair| (pair.1 - best).exp());
     let total: f64 = weights.iter().zip(&weighed).map(|(weight, pair)| weight * pair.0).sum();
-    Ok(Some(total / weights.iter().sum::<f64>()).filter(|mean| mean.is_finite()))
+    // To the nearest per cent. Beyond that lies rounding noise, which a change of units would stir.
+    let mean = first + 0.01 * (100.0 * (total / weights.iter().sum::<f64>() - first)).round();
+    Ok(mean.is_finite().then_some(mean))
 }
 
 /// A standard deviation from all but the two longest steps between deciles, which may cross a gap. It

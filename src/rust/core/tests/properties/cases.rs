@@ -137,6 +137,17 @@ impl Case {
         format!("{:?} {}", self.entry, if let [only] = &self.specs[..] { name(only) } else { "several" })
     }
 
+    pub fn takes_logs(&self) -> bool {
+        self.specs.iter().any(|spec| match spec {
+            Spec::Kernel { scale, .. }
+            | Spec::Projection { scale, .. }
+            | Spec::Wavelet { scale, .. }
+            | Spec::Mixture { scale, .. }
+            | Spec::Logspline { scale, .. } => scale.transform == "log",
+            _ => false,
+        })
+    }
+
     pub fn range(&self) -> (f64, f64) {
         self.values.iter().fold((f64::MAX, f64::MIN), |(lo, hi), &value| (lo.min(value), hi.max(value)))
     }

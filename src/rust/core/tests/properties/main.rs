@@ -5,7 +5,7 @@
 mod cases;
 
 use cases::{Case, Entry};
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use vfold_core::Error;
 use vfold_core::criteria::Criterion;
@@ -117,14 +117,36 @@ fn is_valid(answer: &Answer, case: &Case) -> Verdict {
     }
 }
 
+/// Whether the case itself shows the fault that the `error` names.
+fn deserves(case: &Case, error: &Error) -> bool {
+    let has = |fault: fn(&f64) -> bool| case.values.iter().any(fault);
+    match error {
+        Error::Missing => has(|value| value.is_nan()),
+        Error::Infinite => has(|value| value.is_infinite()),
+        Error::NegativeLog => {
+            // A bound so far off is no origin for logarithms.
+            case.takes_logs() && has(|&value| value < 0.0) && case.bounds.0 < -1e100
+        }
+        // A value that is repeated, or too far out to smooth, may be an atom, and takes its fold with it.
+        Error::TooFewFolds => case.labels.as_ref().is_some_and(|labels| {
+            let is_single = |value: &f64| case.values.iter().filter(|&other| other == value).count() == 1;
+            let rows = case.values.iter().zip(labels).filter(|row| is_single(row.0));
+            rows.map(|row| row.1).collect::<BTreeSet<_>>().len() < 2 || has(|value| value.abs() > 1e13)
+        }),
+        // A user's counts may all be more than the sample can bear. A default grid may not.
+        Error::NothingFits => case
+            .specs
+            .iter()
+            .all(|spec| spec.has_own_grid() && matches!(spec, Spec::Mixture { .. } | Spec::Logspline { .. })),
+        _ => false,
+    }
+}
+
 #[test]
-fn every_call_gives_a_valid_answer_or_a_typed_error() {
+fn every_call_gives_a_valid_answer_or_a_deserved_error() {
     for_each_case(4000, Case::awkward, |case| match answer(case, 1) {
         Ok(answer) => is_valid(&answer, case),
-        Err(Error::NothingFits) => {
-            require(matches!(case.entry, Entry::Choose | Entry::Scores), "always fits")
-        }
-        Err(_) => Ok(()),
+        Err(error) => require(deserves(case, &error), error.kind()),
     });
 }
 
