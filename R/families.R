@@ -13,7 +13,7 @@ transforms <- c("none", "log", "shifted_log", "asinh", "probit")
 #'
 #' Each member tunes itself on each training set, and is scored on the fold left out. Its weight falls
 #' exponentially with its score under the `criterion`. [vfold_scores()] and [summary()] list the
-#' members, with their scores and weights. Those that are hopeless on the whole sample are not scored.
+#' members, with their scores and weights. Those that fit far worse than the best are not scored.
 #'
 #' The curve is smooth unless the folds clearly show a step, a corner, a pole or a hard end, which
 #' then stays sharp. A sample with no negative value gets less than half an observation's mass below
@@ -204,8 +204,8 @@ est_wavelet <- function(threshold = NULL, wavelet = "daubechies", rule = "hard",
 #' units. Wild values get small bumps of their own, outside the mixture.
 #'
 #' @inheritParams est_kernel
-#' @param components Numbers of components. `NULL` runs from 1 to the number that pays on the whole
-#'   sample, where a narrow component must pay more.
+#' @param components Numbers of components. `NULL` runs from 1 to the best number by a penalised
+#'   likelihood on the whole sample. A narrow component has a greater penalty.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
 #' @references Dempster, A. P., Laird, N. M. and Rubin, D. B. (1977). Maximum likelihood from
@@ -237,7 +237,8 @@ est_mixture <- function(components = NULL, transform = "none", ends = FALSE) {
 #' or jumps only if they clearly fit better. A number of `knots` that you give yields one spline.
 #'
 #' @inheritParams est_kernel
-#' @param knots Numbers of knots. `NULL` runs from 0 to the number that pays on the whole sample.
+#' @param knots Numbers of knots. `NULL` runs from 0 to the best number by a penalised likelihood on
+#'   the whole sample.
 #' @return Candidates, to be joined by `c()` and given to [vfold_density()] or [vfold_scores()].
 #' @family candidates
 #' @references Kooperberg, C. and Stone, C. J. (1991). A study of logspline density estimation.

@@ -43,9 +43,9 @@
 #' @param mapping,data,position,na.rm,orientation,show.legend,inherit.aes As in
 #'   [ggplot2::geom_density()].
 #' @param geom Another geom, such as `"line"`. By default, that of `geom_vfold()`.
-#' @param ... Fixed aesthetics such as `alpha`; a violin's `width`; any of `criterion`, `V`, `theta`, `holdout`,
-#'   `repeats`, `seed`, `resolution`, `atoms` and `threads` for [vfold_density()]; or `bw`, `kernel` and
-#'   `adjust`, as under Smoother curves.
+#' @param ... Fixed aesthetics such as `alpha`; a violin's `width`; any of `criterion`, `V`, `theta`,
+#'   `holdout`, `repeats`, `seed`, `resolution`, `atoms` and `threads` for [vfold_density()]; or `bw`,
+#'   `kernel` and `adjust`, as under Smoother curves.
 #' @param candidates The estimators to choose among. `est_kernel()` keeps to kernel estimates.
 #' @param bounds The known support.
 #' @param period The circle that the values lie on, as in [vfold_density()]. The curve then spans it, and

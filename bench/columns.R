@@ -1,6 +1,5 @@
 # Large real columns, each of which stands for a population, and small groups from everyday data sets.
 # The defaults are tuned on `standard_columns` and `tuning_columns`; `held_out_columns` are only measured.
-# They need the packages that they name.
 
 data_set <- function(package, set, file = set) {
   found <- new.env()
@@ -92,4 +91,29 @@ small_groups <- function() {
     groups_of("MASS", "Cars93", "Price", "Type")
   )
   groups[lengths(groups) >= 7]
+}
+
+# Forty cells of equal mass and four small ones in the tails, cut between recorded values.
+edges_of <- function(column) {
+  values <- sort(unique(column))
+  cuts <- stats::quantile(column, c(0.002, 0.008, 1:39 / 40, 0.992, 0.998), type = 1)
+  ranks <- unique(pmin(findInterval(cuts, values), length(values) - 1))
+  (values[ranks] + values[ranks + 1]) / 2
+}
+
+# Each method's mean squared Hellinger distance on those cells, less the noise of the other rows, over bw.SJ's.
+column_risks <- function(column, methods, n, reps) {
+  edges <- edges_of(column)
+  losses <- function(rep) {
+    set.seed(1000 * rep + n)
+    part <- sample(length(column), n)
+    rest <- tabulate(findInterval(column[-part], edges) + 1, length(edges) + 1)
+    vapply(methods, function(method) {
+      fit <- tryCatch(method(column[part]), error = function(error) list(p = function(q) NA))
+      levels <- if (inherits(fit, "vfold_density")) pvfold(edges, fit) else fit$p(edges)
+      1 - sum(sqrt(pmax(diff(c(0, levels, 1)), 0) * rest / sum(rest))) - length(edges) / (8 * sum(rest))
+    }, 0)
+  }
+  means <- rowMeans(sapply(seq_len(reps), losses), na.rm = TRUE)
+  means[names(means) != "bw.SJ"] / means[["bw.SJ"]]
 }

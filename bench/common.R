@@ -1,4 +1,4 @@
-# What the benchmarks share. Run them from the repository's root, with the package installed.
+# What the benchmarks share. Run `bench/install` once, then each from the repository's root.
 
 library(vfoldrobust)
 

@@ -16,16 +16,20 @@ answers <- list(
     change = function(a, b) 1 + max(abs(a - b)) / max(a)
   )
 )
-draws <- list(normal = stats::rnorm, `two peaks` = function(n) stats::rnorm(n, 3 * (stats::runif(n) < 0.3)))
+draws <- list(
+  normal = stats::rnorm, lognormal = stats::rlnorm,
+  `two peaks` = function(n) stats::rnorm(n, 3 * (stats::runif(n) < 0.3))
+)
 
 moves <- function(answer, draw, n) {
   set.seed(n)
   changes <- replicate(reps, {
     x <- draw(n + 1)
     first <- answer$of(x[-1], 1)
-    c(answer$change(first, answer$of(x, 1)), answer$change(first, answer$of(x[-1], 2)))
+    others <- list(answer$of(x, 1), answer$of(x[-1], 1 + sample(999, 1)))
+    vapply(others, answer$change, 0, a = first)
   })
-  paste(sprintf("%.1f", 100 * rowMeans(changes > 1.15)), collapse = " / ")
+  paste(sprintf("%.0f", 100 * rowMeans(changes > 1.15)), collapse = " / ")
 }
 
 for (name in names(draws)) {

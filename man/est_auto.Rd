@@ -16,7 +16,7 @@ best when nothing is known about the data.
 \details{
 Each member tunes itself on each training set, and is scored on the fold left out. Its weight falls
 exponentially with its score under the \code{criterion}. \code{\link[=vfold_scores]{vfold_scores()}} and \code{\link[=summary]{summary()}} list the
-members, with their scores and weights. Those that are hopeless on the whole sample are not scored.
+members, with their scores and weights. Those that fit far worse than the best are not scored.
 
 The curve is smooth unless the folds clearly show a step, a corner, a pole or a hard end, which
 then stays sharp. A sample with no negative value gets less than half an observation's mass below

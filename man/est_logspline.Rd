@@ -7,7 +7,8 @@
 est_logspline(knots = NULL, transform = "none", ends = FALSE)
 }
 \arguments{
-\item{knots}{Numbers of knots. \code{NULL} runs from 0 to the number that pays on the whole sample.}
+\item{knots}{Numbers of knots. \code{NULL} runs from 0 to the best number by a penalised likelihood on
+the whole sample.}
 
 \item{transform}{One or more scales on which to estimate. See Transforms and ends in
 \code{\link[=est_kernel]{est_kernel()}}.}

@@ -7,8 +7,8 @@
 est_mixture(components = NULL, transform = "none", ends = FALSE)
 }
 \arguments{
-\item{components}{Numbers of components. \code{NULL} runs from 1 to the number that pays on the whole
-sample, where a narrow component must pay more.}
+\item{components}{Numbers of components. \code{NULL} runs from 1 to the best number by a penalised
+likelihood on the whole sample. A narrow component has a greater penalty.}
 
 \item{transform}{One or more scales on which to estimate. See Transforms and ends in
 \code{\link[=est_kernel]{est_kernel()}}.}

@@ -63,9 +63,9 @@ stat_vfold(
 \item{mapping, data, position, na.rm, orientation, show.legend, inherit.aes}{As in
 \code{\link[ggplot2:geom_density]{ggplot2::geom_density()}}.}
 
-\item{...}{Fixed aesthetics such as \code{alpha}; a violin's \code{width}; any of \code{criterion}, \code{V}, \code{theta}, \code{holdout},
-\code{repeats}, \code{seed}, \code{resolution}, \code{atoms} and \code{threads} for \code{\link[=vfold_density]{vfold_density()}}; or \code{bw}, \code{kernel} and
-\code{adjust}, as under Smoother curves.}
+\item{...}{Fixed aesthetics such as \code{alpha}; a violin's \code{width}; any of \code{criterion}, \code{V}, \code{theta},
+\code{holdout}, \code{repeats}, \code{seed}, \code{resolution}, \code{atoms} and \code{threads} for \code{\link[=vfold_density]{vfold_density()}}; or \code{bw},
+\code{kernel} and \code{adjust}, as under Smoother curves.}
 
 \item{candidates}{The estimators to choose among. \code{est_kernel()} keeps to kernel estimates.}
 

@@ -42,7 +42,7 @@ test_that("fits saved in format 2 open, and predict the same", {
     expect_equal(qvfold(1:9 / 10, saved$fit), saved$deciles, tolerance = 1e-9)
     limits <- predict(saved$fit, saved$deciles, interval = "confidence")
     expect_true(all(limits[, "lwr"] < limits[, "upr"]))
-    expect_output(print(summary(saved$fit)), "Quartiles")
+    expect_output(print(summary(saved$fit)), saved$fit$label, fixed = TRUE)
   }
 })
 
