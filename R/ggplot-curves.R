@@ -27,7 +27,17 @@ group_curves <- function(groups, window, settings) {
       n = rep(fit$n, length(density))
     ))
   }
-  Map(curve, fits, groups)
+  curves <- Map(curve, fits, groups)
+  if (settings$fills && !is.null(shared)) fillable(curves) else curves
+}
+
+# ggplot2 4 leaves a hole where a filled stack totals under 1.5e-8. Only shares show, so it is lifted.
+fillable <- function(curves) {
+  for (name in c("density", "count", "wdensity", "scaled", "ndensity")) {
+    lift <- pmax(1, 1e-7 / pmax(Reduce(`+`, lapply(curves, `[[`, name)), 1e-305))
+    curves <- lapply(curves, function(curve) replace(curve, name, list(lift * curve[[name]])))
+  }
+  curves
 }
 
 within_bounds <- function(group, bounds) {

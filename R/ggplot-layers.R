@@ -104,7 +104,8 @@ vfold_layer <- function(frame, geom, others) {
   position <- frame$position
   params <- c(
     others, mget(intersect(ls(frame), c(names(layer_defaults), "period", "na.rm", "orientation")), frame),
-    aligned = !identical(position, "identity") && !inherits(position, "PositionIdentity")
+    aligned = !identical(position, "identity") && !inherits(position, "PositionIdentity"),
+    fills = identical(position, "fill") || inherits(position, "PositionFill")
   )
   # A bad option is refused now, since ggplot2 would hold the error until the plot is drawn.
   layer_settings(params)

@@ -4,7 +4,7 @@
 layer_defaults <- list(
   candidates = NULL, bounds = c(-Inf, Inf), n = 512, trim = FALSE, aligned = TRUE, one_axis = FALSE,
   two_axes = FALSE, se = FALSE, level = 0.95, quantiles = NULL, quantile_lines = FALSE, scale = NULL,
-  width = NULL
+  width = NULL, fills = FALSE
 )
 
 kernel_params <- c("bw", "kernel", "adjust")
@@ -25,6 +25,7 @@ layer_settings <- function(params) {
     n = check_count(own$n, "n", 2, limits$bins),
     trim = check_flag(own$trim, "trim"),
     aligned = own$aligned,
+    fills = own$fills,
     se = check_flag(own$se, "se"),
     level = check_number(own$level, "level", 0, 1, open = TRUE),
     quantiles = layer_quantiles(own$quantiles, check_flag(own$quantile_lines, "quantile_lines")),

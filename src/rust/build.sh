@@ -1,5 +1,5 @@
 #!/bin/sh
-# Builds the static library for Makevars, from src/. The arguments go to `cargo build`.
+# Builds the static library for Makevars, from src/. The arguments go to Cargo.
 set -e
 PATH="$PATH:$HOME/.cargo/bin"
 
@@ -14,9 +14,12 @@ if [ -f rust/vendor.tar.xz ]; then
 fi
 
 rustc --version
-cargo build --manifest-path rust/Cargo.toml --lib --locked --jobs 2 "$@"
+# Without the rlib, which would turn link-time optimisation off.
+cargo rustc --manifest-path rust/Cargo.toml --lib --crate-type staticlib --locked --jobs 2 "$@"
 
 # devtools sets DEBUG. As rextendr expects, such a build also writes R/extendr-wrappers.R.
 if [ "${DEBUG:-}" = true ]; then
-  cargo run --manifest-path rust/Cargo.toml --bin document --locked --jobs 2 "$@"
+  # The program links to R, and must find this R, not another on the machine.
+  LD_LIBRARY_PATH="$R_HOME/lib${LD_LIBRARY_PATH:+:$LD_LIBRARY_PATH}" \
+    cargo run --manifest-path rust/Cargo.toml --bin document --locked --jobs 2 "$@"
 fi
