@@ -130,16 +130,18 @@ fn holds_nearly_all(blocks: &[Block], origin: f64, unit: f64) -> bool {
     let is_on = |block: &&Block| (steps(block) - steps(block).round()).abs() < TOLERANCE;
     let on: Vec<f64> = blocks.iter().filter(is_on).map(steps).collect();
     let single_steps = on.windows(2).filter(|pair| (pair[1] - pair[0]).round() == 1.0).count();
+    if single_steps + 1 < LEAST_VALUES || 2 * single_steps < on.len() {
+        return false;
+    }
     let rows_but_commonest = |side: bool| {
         let counts = || blocks.iter().filter(|block| is_on(block) == side).map(|block| f64::from(block.rows));
         counts().sum::<f64>() - counts().fold(0.0, f64::max)
     };
     // A well-filled value halfway between two others is a step of a finer lattice, and no atom.
-    let is_halfway = |block: &&Block| (steps(block).rem_euclid(1.0) - 0.5).abs() < TOLERANCE;
+    let is_halfway = |block: &&Block| (steps(block) - steps(block).floor() - 0.5).abs() < TOLERANCE;
     let inner = blocks.iter().skip(1).take(blocks.len().saturating_sub(2));
     let halfway: f64 = inner.filter(is_halfway).map(|block| f64::from(block.rows)).sum();
-    let is_full = single_steps + 1 >= LEAST_VALUES && 2 * single_steps >= on.len();
-    is_full && rows_but_commonest(false).max(halfway) < MOST_STRAY * rows_but_commonest(true)
+    rows_but_commonest(false).max(halfway) < MOST_STRAY * rows_but_commonest(true)
 }
 
 /// The widest well-filled step, if ties stand on evenly changing steps much wider than `unit`.

@@ -31,6 +31,9 @@ pub struct Tally {
     /// The rows before each value, then all of them.
     before: Vec<f64>,
     roots: Vec<f64>,
+    /// The first value in each run of `1 << shift` steps, which spares nearly all of a search.
+    firsts: Vec<usize>,
+    shift: u32,
 }
 
 /// Rows, and the number of steps that they lie on.
@@ -39,11 +42,22 @@ type Count = (f64, f64);
 impl Tally {
     pub fn new(values: &[Block], unit: f64) -> Self {
         let rows = || values.iter().map(|value| f64::from(value.rows));
-        Self {
-            indices: indices(values, unit),
-            before: cumulate(rows()),
-            roots: rows().map(f64::sqrt).collect(),
+        let indices = indices(values, unit);
+        let length = indices[indices.len() - 1] as usize;
+        let shift = (length / (4 * indices.len())).checked_ilog2().unwrap_or(0);
+        let mut firsts = Vec::with_capacity((length >> shift) + 3);
+        for (value, &index) in indices.iter().enumerate() {
+            firsts.resize((index >> shift) as usize + 1, value);
         }
+        firsts.extend([indices.len(); 2]);
+        Self { indices, before: cumulate(rows()), roots: rows().map(f64::sqrt).collect(), firsts, shift }
+    }
+
+    /// How many values lie below a step.
+    fn rank(&self, index: i64) -> usize {
+        let run = ((index.max(0) >> self.shift) as usize).min(self.firsts.len() - 2);
+        let (first, end) = (self.firsts[run], self.firsts[run + 1]);
+        first + self.indices[first..end].partition_point(|&other| other < index)
     }
 
     fn rows(&self, value: usize) -> f64 {
@@ -53,7 +67,7 @@ impl Tally {
     /// Within `reach` steps of `index`, and inside the range of the data.
     fn around(&self, index: i64, reach: i64) -> Count {
         let (lo, hi) = ((index - reach).max(0), (index + reach).min(self.indices[self.indices.len() - 1]));
-        let [first, end] = [lo, hi + 1].map(|limit| self.indices.partition_point(|&other| other < limit));
+        let [first, end] = [lo, hi + 1].map(|limit| self.rank(limit));
         (self.before[end.max(first)] - self.before[first], (hi - lo + 1).max(0) as f64)
     }
 
