@@ -13,7 +13,7 @@ const USUAL_WEIGHT: f64 = 15.0;
 const LEAST_INDEX: f64 = 0.05;
 
 /// A tail that holds more is left alone, since a join in it would show as a corner.
-const VISIBLE: f64 = 0.015;
+const VISIBLE: f64 = 0.005;
 
 /// The shape of a generalised Pareto law for the outermost values, by the posterior mean of Zhang
 /// and Stephens (2009), and shrunk towards the usual one.
